@@ -1,0 +1,1 @@
+"""Whether a picture is a frontal chest, and where its lungs, clavicles and zones are."""

@@ -1,0 +1,61 @@
+"""Starting circles: Shen's, from dark clusters (III.A), and ours, from the network's cavity map."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tbreader.arrays import Array, Image, Mask, Side
+from tbreader.cavities.preparation import Prepared
+from tbreader.geometry import blur, disc
+
+PUBLISHED_COEFFICIENTS = (10.977, -118.784, 389.359)  # equation 5
+SMALLEST_RADIUS = 3.0
+MOST_REGIONS = 16  # in one zone, largest first
+MAP_FLOOR = -5.0  # a logit
+MOST_PEAKS = 3  # in one lung
+PEAK_SPACING = 14
+HOLLOW_WITHIN = 8
+PEAK_REACHES = (20.0, 44.0)
+
+
+@dataclass(frozen=True)
+class Seed:
+    """On the prepared grid."""
+
+    side: Side
+    centre: Array
+    radius: float
+    reach: float  # how far from the centre its snake may go
+
+
+def dark_regions(prepared: Prepared, zone: Mask, gamma: float, coefficients: tuple[float, ...]) -> Mask:
+    """The clusters darker than the lung's adaptive threshold."""
+    return np.asarray(zone & (prepared.clustered < np.polyval(coefficients, gamma)))
+
+
+def circles(regions: Mask, side: Side) -> list[Seed]:
+    """One for each region, of the same area (equation 6)."""
+    _, _, statistics, centres = cv2.connectedComponentsWithStats(regions.view(np.uint8), connectivity=4)
+    areas = statistics[1:, cv2.CC_STAT_AREA]
+    radii = np.maximum(SMALLEST_RADIUS, np.sqrt(areas / np.pi))
+    largest = np.argsort(-areas, kind="stable")[:MOST_REGIONS]
+    return [Seed(side, centres[1 + i], float(radii[i]), float(radii[i] * 1.6 + 14)) for i in largest]
+
+
+def map_seeds(prepared: Prepared, logits: Image) -> list[Seed]:
+    """At each peak of the cavity map, a near-sighted snake and a far-sighted one."""
+    square = np.ones((2 * PEAK_SPACING + 1,) * 2, np.uint8)
+    peaks = (logits >= cv2.dilate(logits, square)) & (logits > MAP_FLOOR)
+    smooth = blur(prepared.enhanced, 2.5)
+    around = np.argwhere(disc(HOLLOW_WITHIN))[:, ::-1] - HOLLOW_WITHIN
+    limits = np.array(logits.shape[::-1]) - 1
+    seeds = []
+    for side, lung in prepared.lungs.items():
+        found = np.argwhere(peaks & cv2.dilate(lung.view(np.uint8), square).view(bool))[:, ::-1]
+        for peak in sorted(found, key=lambda point: -logits[point[1], point[0]])[:MOST_PEAKS]:
+            near = np.clip(peak + around, 0, limits)
+            hollow = near[smooth[near[:, 1], near[:, 0]].argmin()]
+            for centre, reach in zip((hollow, peak), PEAK_REACHES, strict=True):
+                seeds.append(Seed(side, centre.astype(float), reach / 5, reach))
+    return seeds

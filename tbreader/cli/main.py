@@ -1,0 +1,32 @@
+"""The entry point: parses, runs one command, and turns errors into messages and exit codes."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+from tbreader.cli.arguments import parse
+from tbreader.errors import InputError, RefusedFilm
+
+REFUSED, WRONG_CALL, INTERRUPTED = 1, 2, 130
+# We spread films over the cores ourselves, so the libraries' own pools would only compete.
+THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+
+
+def main(words: list[str] | None = None) -> int:
+    options = parse(sys.argv[1:] if words is None else words)
+    if options.command != "train":
+        for name in THREAD_LIMITS:
+            os.environ.setdefault(name, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return int(import_module(f"tbreader.cli.{options.command}").run(options))
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return REFUSED
+    except (InputError, RefusedFilm, OSError) as error:
+        print(f"tbreader: {error}", file=sys.stderr)
+        return REFUSED if isinstance(error, RefusedFilm) else WRONG_CALL
+    except KeyboardInterrupt:
+        return INTERRUPTED

@@ -1,0 +1,1 @@
+"""Files to films, and films to the working pictures that the models see."""

@@ -1,0 +1,38 @@
+"""PNG, JPEG, TIFF and BMP files."""
+
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image as Pillow
+from PIL import ImageOps
+
+from tbreader.arrays import Array, Image
+from tbreader.errors import RefusedFilm
+from tbreader.films.film import Film, check_size
+
+FORMATS = ("PNG", "JPEG", "TIFF", "BMP")
+DEEP_MODES = ("I", "F")  # Pillow's modes of more than 8 bits start with these
+
+# `check_size` sets the limit. Pillow's own would warn below it and hide the size above it.
+Pillow.MAX_IMAGE_PIXELS = None
+
+
+def full_range(values: Array) -> Image:
+    """Any numbers, stretched over uint16."""
+    values = np.nan_to_num(values.astype(np.float32), posinf=0, neginf=0)
+    return np.asarray(np.rint((values - values.min()) * (65535 / (np.ptp(values) or 1))), np.uint16)
+
+
+def read_raster(stream: BinaryIO) -> Film:
+    """Pixels are as a picture viewer shows them, that is, after any EXIF rotation."""
+    with Pillow.open(stream, formats=FORMATS) as image:
+        check_size(*image.size)
+        # A phone's JPEG (MPO) carries a preview as a second frame.
+        if image.format != "MPO" and getattr(image, "n_frames", 1) > 1:
+            raise RefusedFilm("The file holds several pictures. Save the chest film on its own.")
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.mode.startswith("I;16"):
+            return Film(np.asarray(image).astype(np.uint16))
+        if image.mode.startswith(DEEP_MODES):
+            return Film(full_range(np.asarray(image)))
+        return Film(np.asarray(image.convert("L")))

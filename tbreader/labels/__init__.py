@@ -1,0 +1,1 @@
+"""Tables of labelled films, and the lesions outlined on them."""

@@ -1,0 +1,1 @@
+"""Subscores to a TB score: combination rules, thresholds, profiles and ROC analysis."""

@@ -1,0 +1,1 @@
+"""Simulated disease and simulated equipment, for training, stress tests and teaching."""

@@ -1,0 +1,13 @@
+"""Shen's detector as a subsystem: the confidence of the film's likeliest cavity."""
+
+from tbreader.cavities.decision import SMALLEST_MM
+from tbreader.models import Models
+from tbreader.subscores.subsystem import Chest, Mark, Subscore
+
+MEANINGS = {"cavity": "Cavities"}
+
+
+def measure(chest: Chest, models: Models) -> dict[str, Subscore]:
+    large = [c for c in chest.cavities.result().candidates if c.diameter_mm > SMALLEST_MM]
+    best = [Mark(c.centre, c.confidence, c.contour) for c in large[:1]]
+    return {"cavity": Subscore(best[0].likelihood if best else 0.0, marks=best)}

@@ -1,0 +1,13 @@
+"""Focal lesions (Hogeweg II.C.3): located nodules, their likelihoods summed."""
+
+from tbreader.models import Models
+from tbreader.subscores.peaks import likelihood_map, marks
+from tbreader.subscores.subsystem import Chest, Subscore
+
+MEANINGS = {"focal": "Nodules"}
+FAINTEST_NODULE = 0.02
+
+
+def measure(chest: Chest, models: Models) -> dict[str, Subscore]:
+    nodules = marks(likelihood_map(chest.maps.result().nodule), FAINTEST_NODULE)
+    return {"focal": Subscore(sum(nodule.likelihood for nodule in nodules), marks=nodules)}

@@ -1,0 +1,14 @@
+"""The lesion networks as a subsystem: any lung opacity raises it."""
+
+from tbreader.models import Models
+from tbreader.subscores.peaks import likelihood_map, marks
+from tbreader.subscores.subsystem import Chest, Subscore
+
+MEANINGS = {"network": "Any shadow (network)"}
+FAINTEST_REGION = 0.05
+
+
+def measure(chest: Chest, models: Models) -> dict[str, Subscore]:
+    maps = chest.maps.result()
+    heatmap = likelihood_map(maps.lesion)
+    return {"network": Subscore(maps.score, heatmap, marks(heatmap, FAINTEST_REGION))}

@@ -1,0 +1,35 @@
+"""Peaks of a likelihood map, each with the outline of its hill."""
+
+import cv2
+import numpy as np
+from scipy.special import expit
+
+from tbreader.films.picture import Picture
+from tbreader.geometry import outlines
+from tbreader.subscores.subsystem import Mark
+
+ENLARGEMENT = 4
+MOST_MARKS = 12
+
+
+def likelihood_map(logits: Picture) -> Picture:
+    size = (logits.width * ENLARGEMENT, logits.height * ENLARGEMENT)
+    return logits.showing(expit(cv2.resize(logits.pixels, size, interpolation=cv2.INTER_CUBIC)))
+
+
+def marks(likelihood: Picture, floor: float) -> list[Mark]:
+    """Peaks above `floor`, strongest first, outlined at half their height."""
+    values = likelihood.pixels
+    rows, columns = np.nonzero((values >= cv2.dilate(values, np.ones((3, 3)))) & (values > floor))
+    claimed = np.zeros(values.shape, bool)
+    found: list[Mark] = []
+    for y, x in sorted(zip(rows, columns, strict=True), key=lambda peak: -values[peak]):
+        if claimed[y, x] or len(found) == MOST_MARKS:
+            continue
+        _, hills = cv2.connectedComponents((values >= values[y, x] / 2).view(np.uint8))
+        hill = hills == hills[y, x]
+        if not (hill & claimed).any():  # else it is only a stronger peak's shoulder
+            contour = likelihood.to_file(outlines(hill)[0])
+            found.append(Mark(likelihood.to_file(np.array([x, y])), float(values[y, x]), contour))
+            claimed |= hill
+    return found

@@ -1,0 +1,78 @@
+"""Every model in resources/, in the order that they are built."""
+
+import shutil
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tbreader.anatomy import check, lesion_maps, maps
+from tbreader.arrays import Array
+from tbreader.errors import InputError
+from tbreader.models import FOLDS
+from tbreader.scoring.profiles import DEFAULT_FILE
+from tbreader.storage import write_whole
+from tbreader.training import anatomy_models, anatomy_network, check_network, lesion_network
+from tbreader.training.cavity_model import cavity_model
+from tbreader.training.default_profile import default_profile, out_of_fold_table
+from tbreader.training.loop import Recipe, export, fit
+from tbreader.training.subscore_models import shape_model, texture_model
+from tbreader.training.workshop import Workshop
+
+DRAFT_FILE = f"{anatomy_network.DRAFT}.onnx"  # not shipped
+FILMS_SEEN = {"check": 22_400, "draft": 9_600, "anatomy": 3_200, "lesions": 24_000}
+
+
+def _stages(shop: Workshop, effort: float) -> dict[str, Callable[[Path], None]]:
+    """Each stage by the file that it writes last."""
+    data, seen = shop.data, {name: round(count * effort) for name, count in FILMS_SEEN.items()}
+
+    def network(recipe: Callable[[], Recipe], size: int) -> Callable[[Path], None]:
+        return lambda path: export(fit(recipe(), shop.folder / f"{path.stem}.pt"), size, path)
+
+    def arrays(build: Callable[[], dict[str, Array]]) -> Callable[[Path], None]:
+        return lambda path: shop.save(path.stem, build())
+
+    return {
+        "check.onnx": network(partial(check_network.recipe, data, seen["check"]), check.SIZE),
+        DRAFT_FILE: network(partial(anatomy_network.draft_recipe, data, seen["draft"]), maps.SIZE),
+        "anatomy.onnx": network(partial(anatomy_network.final_recipe, shop, seen["anatomy"]), maps.SIZE),
+        **{
+            f"lesions{fold}.onnx": network(
+                partial(lesion_network.recipe, data, shop.models, fold, seen["lesions"]), lesion_maps.SIZE
+            )
+            for fold in range(FOLDS)
+        },
+        "lung_shape.npz": arrays(partial(anatomy_models.lung_shape, data)),
+        "clavicle_shape.npz": arrays(partial(anatomy_models.clavicle_shape, data)),
+        "lung_pc.npz": arrays(partial(anatomy_models.lung_prototypes, data)),
+        "shape.npz": arrays(partial(shape_model, shop)),
+        "texture.npz": arrays(partial(texture_model, shop)),
+        "cavities.npz": arrays(partial(cavity_model, shop)),
+        "population.npz": arrays(partial(out_of_fold_table, shop)),
+        DEFAULT_FILE: lambda path: write_whole(path, default_profile(shop).to_json()),
+    }
+
+
+def train(index: Path, work: Path, output: Path, effort: float = 1.0, redo: str | None = None) -> None:
+    """Builds what `work` lacks, then copies the whole set to `output`, which is never half new."""
+    shop = Workshop(index, work)
+    stages = _stages(shop, effort)
+    names = [Path(file).stem for file in stages]
+    if redo:
+        if redo not in names:
+            raise InputError(f"There is no stage '{redo}'. The stages are: {', '.join(names)}.")
+        for file in list(stages)[names.index(redo) :]:
+            (shop.output / file).unlink(missing_ok=True)
+            (work / file).with_suffix(".pt").unlink(missing_ok=True)
+    if not (shop.output / "clavicle_shape.npz").exists():
+        shutil.rmtree(shop.anatomy_cache, ignore_errors=True)
+    for number, (file, build) in enumerate(stages.items(), 1):
+        done = (shop.output / file).exists()
+        print(f"Stage {number} of {len(stages)}: {file}{' (done)' * done}", file=sys.stderr)
+        if not done:
+            build(shop.output / file)
+    output.mkdir(parents=True, exist_ok=True)
+    for path in shop.output.iterdir():
+        if path.name != DRAFT_FILE:
+            shutil.copyfile(path, output / path.name)
