@@ -19,6 +19,7 @@ TIMIKA_CAVITY = 40
 THIRDS = ("upper", "middle", "lower")
 
 CHILD = f"The patient is under {ADULT_AGE}, and the models are for adults. A clinician must read this film."
+LIMITS = "Other diseases were not checked. Anyone with symptoms, HIV or a TB contact still needs a TB test."
 HEART_ON_RIGHT = (
     "The heart seems to be on the right. The picture may be mirrored, so the sides may be swapped."
 )
@@ -39,6 +40,7 @@ class Decision:
     threshold: float
     flagged: bool
     verdict: Verdict
+    doubted: bool  # for a reason other than age
     notices: list[str]
     moved_by: dict[str, float]  # the points that each subscore added
     regions: list[Mark]  # those worth pointing out
@@ -51,22 +53,32 @@ def _is_cut(anatomy: Anatomy) -> bool:
     return any(((lung < AT_THE_EDGE) | (lung > far)).any(axis=1).mean() > CUT_SHARE for lung in outlines)
 
 
-def decide(evidence: Evidence, profile: Profile, age: float | None) -> Decision:
+def verdict_of(flagged: bool, age: float | None, doubted: bool) -> Verdict:
     """A film is never cleared while there is a reason to doubt its score."""
+    if flagged:
+        return Verdict.ABNORMAL
+    return Verdict.CLINICIAN if doubted or _is_child(age) else Verdict.NO_SIGNS
+
+
+def _is_child(age: float | None) -> bool:
+    return age is not None and age < ADULT_AGE
+
+
+def youngest(*ages: float | None) -> float | None:
+    """A typed age can only add caution to the header's."""
+    return min((age for age in ages if age is not None), default=None)
+
+
+def decide(evidence: Evidence, profile: Profile, age: float | None) -> Decision:
     score, moved_by = profile.combination.explain(evidence.values)
     score = round(score, 1)
     flagged = score >= profile.threshold
-    doubts = {
-        CHILD: age is not None and age < ADULT_AGE,
-        LUNG_UNSEEN: bool(evidence.anatomy.unseen),
-        LUNG_CUT: _is_cut(evidence.anatomy),
-    }
-    notices = [notice for notice, applies in doubts.items() if applies]
-    verdict = Verdict.ABNORMAL if flagged else Verdict.CLINICIAN if notices else Verdict.NO_SIGNS
-    notices += [HEART_ON_RIGHT] * evidence.orientation.heart_on_right
+    doubts = [LUNG_UNSEEN] * bool(evidence.anatomy.unseen) + [LUNG_CUT] * _is_cut(evidence.anatomy)
+    verdict = verdict_of(flagged, age, bool(doubts))
+    notices = [CHILD] * _is_child(age) + doubts + [HEART_ON_RIGHT] * evidence.orientation.heart_on_right
     marks = evidence.subscores["network"].marks
     regions = [mark for mark in marks if mark.likelihood >= CLEAR_REGION] or (marks[:1] if flagged else [])
-    return Decision(score, profile.threshold, flagged, verdict, notices, moved_by, regions)
+    return Decision(score, profile.threshold, flagged, verdict, bool(doubts), notices, moved_by, regions)
 
 
 def places(anatomy: Anatomy, regions: list[Mark]) -> list[tuple[Side, str]]:

@@ -11,7 +11,10 @@ from tbreader.films.film import Film, Identity
 from tbreader.films.picture import Picture, working_picture
 from tbreader.simulation.disease import cavity
 
-DESCRIPTION = "Demo film RG1, a public DICOM test image from pydicom-data. It is a real chest film and abnormal, but not TB."
+DESCRIPTION = (
+    "Demo film RG1, a public DICOM test image from pydicom-data. It is a real chest film and abnormal, "
+    "but not TB."
+)
 SIMULATED = "SIMULATED teaching case: these cavities were painted into the demo film RG1."
 
 

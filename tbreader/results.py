@@ -9,7 +9,7 @@ from tbreader.analysis import Evidence, analyse
 from tbreader.arrays import Array
 from tbreader.cavities.decision import Judgement, decide_cavities
 from tbreader.cavities.settings import CavitySettings
-from tbreader.decision import Verdict, decide, timika
+from tbreader.decision import Verdict, decide, timika, youngest
 from tbreader.errors import InputError, RefusedFilm
 from tbreader.films.film import Film
 from tbreader.films.reading import read_film
@@ -89,11 +89,6 @@ def scored(
         "sizes_estimated": evidence.scale.estimated,
         "timika": round(timika(evidence, any(judgement.accepted for judgement in judgements))),
     }
-
-
-def youngest(*ages: float | None) -> float | None:
-    """A given age can only add caution to the header's."""
-    return min((age for age in ages if age is not None), default=None)
 
 
 def result_of(

@@ -10,18 +10,17 @@ import numpy as np
 from tbreader.batch import run_batch
 from tbreader.errors import InputError
 from tbreader.labels.index import Case, Reference, labelled_films
-from tbreader.results import SCORED, Result, result_of
+from tbreader.results import SCORED, result_of
 from tbreader.scoring.calibration import Calibration, calibrate, check_request
 from tbreader.scoring.population import Population
 from tbreader.scoring.profiles import Profile, check_new_name
 
 Counter = Callable[[int, int], None]  # gets the films done and their total; may raise to cancel
-KEPT = ("score", "subscores", "reason")
 
 
 @dataclass(frozen=True)
 class SiteFilms:
-    tested: list[tuple[Case, Result]]
+    tested: list[tuple[Case, dict[str, float]]]  # with their subscores
     untested_scores: list[float]
     refusals: list[tuple[Case, str]]
     reference: Reference
@@ -29,7 +28,7 @@ class SiteFilms:
     @property
     def population(self) -> Population:
         cases = [case for case, _ in self.tested]
-        subscores = [result["subscores"] for _, result in self.tested]
+        subscores = [values for _, values in self.tested]
         return Population.of(
             subscores, [case.label(self.reference) for case in cases], [case.patient for case in cases]
         )
@@ -44,8 +43,7 @@ def score_site(cases: list[Case], profile: Profile, reference: Reference, counte
         elif case.label(reference) is None:
             films.untested_scores.append(result["score"])
         else:
-            accepted = [cavity for cavity in result["cavities"] if cavity["accepted"]]
-            films.tested.append((case, {key: result[key] for key in KEPT} | {"cavities": accepted}))
+            films.tested.append((case, result["subscores"]))
         counter(done, len(cases))
     return films
 

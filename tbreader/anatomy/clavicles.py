@@ -46,7 +46,7 @@ def _refined(shape: Points, likelihood: Image, grey: Image) -> Points:
     enclosed = np.cumsum(profiles(likelihood, border, BORDER_OFFSETS) - 0.5, axis=1)
     edge = -np.gradient(profiles(grey, border, BORDER_OFFSETS), axis=1)
     path = cheapest_path(-enclosed - EDGE_WEIGHT * edge / (edge.std() + 1e-6), BEND_COST)
-    offsets = gaussian_filter1d(BORDER_OFFSETS[path] + 0.25, 1.0, mode="wrap")
+    offsets = gaussian_filter1d(BORDER_OFFSETS[path], 1.0, mode="wrap")
     return np.asarray(border + normals(border) * offsets[:, None])
 
 

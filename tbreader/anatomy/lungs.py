@@ -12,7 +12,7 @@ STRETCHES = (18, 8, 18)  # landmarks from the apex clockwise, between the three 
 PER_LUNG = sum(STRETCHES)
 REACH = 14  # pixels of the maps
 ITERATIONS = 6
-LANDMARK_NOISE = 0.08
+LANDMARK_NOISE = 0.04
 INWARD_DOUBT = 5.0  # an edge this far inside the model counts half: it may be a lesion's
 SMALLEST_LOBE = 6  # the radius of the thinnest part that the model may add to a lung
 LONGEST_SPUR = 8  # how far the map may reach beyond the model
@@ -38,7 +38,7 @@ def _first_shape(seen: dict[Side, Points | None], maps: AnatomyMaps, model: Shap
     for part, side in zip((np.s_[:PER_LUNG], np.s_[PER_LUNG:]), SIDES, strict=True):
         if (outline := seen[side]) is not None:
             points[part], weights[part] = lung_landmarks(outline, side), 1
-    return model.nearest(points, weights, 4 * LANDMARK_NOISE)
+    return model.nearest(points, weights, 8 * LANDMARK_NOISE)
 
 
 def _step(shape: Points, maps: AnatomyMaps, model: ShapeModel) -> Points:

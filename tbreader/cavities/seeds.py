@@ -12,7 +12,7 @@ from tbreader.geometry import blur, disc
 PUBLISHED_COEFFICIENTS = (10.977, -118.784, 389.359)  # equation 5
 SMALLEST_RADIUS = 3.0
 MOST_REGIONS = 16  # in one zone, largest first
-MAP_FLOOR = -5.0  # a logit
+MAP_FLOOR = -6.0  # a logit
 MOST_PEAKS = 3  # in one lung
 PEAK_SPACING = 14
 HOLLOW_WITHIN = 8

@@ -18,7 +18,7 @@ Limit = Literal["gicov", "clavicular_gicov", "circularity"]
 class CavitySettings:
     """With no arguments, the method as published."""
 
-    parameters: ShenParameters = ShenParameters()
+    parameters: ShenParameters = field(default_factory=ShenParameters)
     coefficients: tuple[float, ...] = PUBLISHED_COEFFICIENTS
     confidence: float | None = None  # the least accepted; None leaves the network out altogether
     rule: Rule = "hybrid"

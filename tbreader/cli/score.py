@@ -54,9 +54,8 @@ def run(options: Namespace) -> int:
             )
 
         if as_table:
-            print(
-                f"Model {profile.model}, profile {profile.name}, threshold {profile.threshold}\nScore  {'Verdict':<19}  File"
-            )
+            print(f"Model {profile.model}, profile {profile.name}, threshold {profile.threshold}")
+            print(f"Score  {'Verdict':<19}  File")
         any_refused, total = REFUSED in done.values(), sum(1 for _ in films())
         results = run_batch(job, films(), options.jobs, options.scheduler)
         for result in tqdm(

@@ -93,7 +93,8 @@ def evaluate(
         groups["sites with both classes"] = two_class
 
     yield (
-        f"Model {profile.model}, profile {profile.name}, threshold {profile.threshold}, reference {reference}. "
+        f"Model {profile.model}, profile {profile.name}, threshold {profile.threshold}, reference "
+        f"{reference}. "
         "Brackets are bootstrap 95% intervals. A refused film counts as flagged.\n\n"
     )
     yield accuracy.screening_table("At the threshold", groups, reference)

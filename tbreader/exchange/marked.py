@@ -65,3 +65,22 @@ def marked_film(
                 cv2.LINE_AA,
             )
     return image
+
+
+def captioned(image: Array, lines: list[str]) -> Array:
+    """With ASCII lines of text in a strip below."""
+    size = image.shape[1] / 1400
+    height = round(46 * size)
+    strip = np.zeros((height * len(lines) + height // 2, image.shape[1], 3), np.uint8)
+    for row, line in enumerate(lines, 1):
+        cv2.putText(
+            strip,
+            line,
+            (height // 2, row * height),
+            cv2.FONT_HERSHEY_SIMPLEX,
+            size,
+            (255, 255, 255),
+            1,
+            cv2.LINE_AA,
+        )
+    return np.vstack([image, strip])

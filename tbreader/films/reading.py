@@ -14,11 +14,40 @@ MAX_BYTES = 1_000_000_000
 RASTER_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+", b"BM")
 BARE_DICOM_GROUPS = (b"\x02\0", b"\x08\0", b"\0\x08")  # how a file without a preamble starts
 # What lies beside films on a CD or in an export. Anything else gets an answer, if only a refusal.
-COMPANIONS = (
-    ".bat .cfg .chm .css .csv .db .dll .exe .htm .html .ico .inf .ini .jar .js .json .jsonl "
-    ".lnk .log .md .part .tsv .txt .xls .xlsx .xml"
-).split()
+COMPANIONS = [
+    ".bat",
+    ".cfg",
+    ".chm",
+    ".css",
+    ".csv",
+    ".db",
+    ".dll",
+    ".exe",
+    ".htm",
+    ".html",
+    ".ico",
+    ".inf",
+    ".ini",
+    ".jar",
+    ".js",
+    ".json",
+    ".jsonl",
+    ".lnk",
+    ".log",
+    ".md",
+    ".part",
+    ".tsv",
+    ".txt",
+    ".xls",
+    ".xlsx",
+    ".xml",
+]
 DIRECTORY_FILE = "DICOMDIR"
+
+
+def is_dicom(start: bytes) -> bool:
+    """From a file's first 132 bytes."""
+    return start[128:132] == b"DICM" or start.startswith(BARE_DICOM_GROUPS)
 
 
 def _decode(stream: BinaryIO) -> Film:
@@ -26,7 +55,7 @@ def _decode(stream: BinaryIO) -> Film:
     stream.seek(0)
     if not start:
         raise RefusedFilm("The file is empty. Copy or export it again.")
-    if start[128:] == b"DICM" or start.startswith(BARE_DICOM_GROUPS):
+    if is_dicom(start):
         from tbreader.films.dicom import read_dicom  # pydicom is slow to import
 
         return read_dicom(stream)
@@ -52,15 +81,19 @@ def open_film(path: Path) -> BinaryIO:
         ) from error
 
 
-def read_film(path: Path) -> Film:
+def decode_film(stream: BinaryIO) -> Film:
     """Goes by the content, not the name. Raises RefusedFilm with the cause."""
+    try:
+        return _decode(stream)
+    except (RefusedFilm, ImportError):
+        raise
+    except Exception as error:  # decoders raise nearly every type on damaged files
+        raise RefusedFilm("The file is damaged or cut short. Copy or export it again.") from error
+
+
+def read_film(path: Path) -> Film:
     with open_film(path) as stream:
-        try:
-            return _decode(stream)
-        except (RefusedFilm, ImportError):
-            raise
-        except Exception as error:  # decoders raise nearly every type on damaged files
-            raise RefusedFilm("The file is damaged or cut short. Copy or export it again.") from error
+        return decode_film(stream)
 
 
 def may_be_film(path: Path) -> bool:

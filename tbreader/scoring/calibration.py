@@ -37,7 +37,8 @@ class Calibration:
     def summary(self) -> str:
         counts = self.before.confusion
         lines = [
-            f"{counts.found + counts.missed} positive and {counts.cleared + counts.false_alarms} negative films.",
+            f"{counts.found + counts.missed} positive and {counts.cleared + counts.false_alarms} "
+            "negative films.",
             f"{'':24}{'Threshold':>10}{'AUC':>7}{'Sensitivity':>13}{'Specificity':>13}",
         ]
         for title, row in (("Before", self.before), ("After (cross-validated)", self.after)):
@@ -87,7 +88,8 @@ def calibrate(
     # A new combination can clear films that are now flagged, so it needs the same evidence.
     if min(labels.sum(), (~labels).sum()) < FEWEST_TO_REFIT or unflagged < needed:
         notes.append(
-            f"The combination is kept: refitting needs {FEWEST_TO_REFIT} films of each class, {needed} of them unflagged."
+            f"The combination is kept: refitting needs {FEWEST_TO_REFIT} films of each class, "
+            f"{needed} of them unflagged."
         )
     else:
         refitted = cross_validated(rule, NAMES, tested)
@@ -102,13 +104,15 @@ def calibrate(
     threshold = threshold_for(sensitivity, np.repeat(scores, repeats))
     if threshold > present.threshold and unflagged < needed:
         raise InputError(
-            f"The threshold cannot be raised from {present.threshold:.1f} to {threshold:.1f}: only {unflagged} tested "
+            f"The threshold cannot be raised from {present.threshold:.1f} to {threshold:.1f}: only "
+            f"{unflagged} tested "
             f"films lie below it, and {needed} are needed. Testing mostly flagged people hides the missed "
             "cases. Test a random sample of the people who were not flagged, and add them."
         )
     if repeats.max() > 1:
         notes.append(
-            f"Unflagged people were tested less often, so each missed case counts {repeats.max()} times in the threshold. The sensitivities above are of tested films, and too high."
+            f"Unflagged people were tested less often, so each missed case counts {repeats.max()} "
+            "times in the threshold. The sensitivities above are of tested films, and too high."
         )
     new_flags = np.zeros(len(labels), bool)
     for fit, held in patient_folds(tested):

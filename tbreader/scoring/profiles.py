@@ -1,5 +1,6 @@
 """Profiles: a combination and a threshold, stored as JSON and tied to one model version."""
 
+import hashlib
 import json
 import re
 from dataclasses import dataclass
@@ -24,6 +25,11 @@ class Profile:
     model: str
     threshold: float
     combination: Combination
+
+    @property
+    def digest(self) -> str:
+        """Equal for profiles that give equal results."""
+        return hashlib.sha256(self.to_json()).hexdigest()[:12]
 
     def to_json(self) -> bytes:
         fields = {"format": FORMAT, "model": self.model, "threshold": self.threshold}
@@ -56,7 +62,8 @@ def _read(path: Path, name: str, models: Models) -> Profile:
 def _path(name: str) -> Path:
     if not re.fullmatch(r"\w[\w .-]{0,59}", name) or name.lower() == DEFAULT:
         raise InputError(
-            f"'{name}' cannot name a profile. Use up to 60 letters, digits, spaces and dashes, and not '{DEFAULT}'."
+            f"'{name}' cannot name a profile. Use up to 60 letters, digits, spaces and dashes, and "
+            f"not '{DEFAULT}'."
         )
     return data_folder() / "profiles" / f"{name}.json"
 

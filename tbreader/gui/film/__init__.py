@@ -1,0 +1,1 @@
+"""The film on screen, and what is drawn over it."""

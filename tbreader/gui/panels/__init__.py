@@ -1,0 +1,1 @@
+"""Panels that the workspaces are made of."""

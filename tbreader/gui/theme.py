@@ -1,0 +1,57 @@
+"""Colours and the style sheet."""
+
+from tbreader.decision import Verdict
+
+BACKGROUND, PANEL, RAISED, LINE = "#0f1216", "#171b21", "#232932", "#343c48"
+TEXT, MUTED, ACCENT = "#e3e7ec", "#98a3b1", "#62a8ea"
+ABNORMAL, NORMAL, CAUTION = "#f0855a", "#62a8ea", "#e8c15a"
+VERDICT_COLOURS = {
+    Verdict.ABNORMAL: "#a83a22",
+    Verdict.NO_SIGNS: "#1f6455",
+    Verdict.CLINICIAN: "#7d5c0c",
+    Verdict.UNREADABLE: "#4a5463",
+}
+
+STYLE_SHEET = f"""
+QWidget {{ background: {PANEL}; color: {TEXT}; font-size: 12px; }}
+QWidget:disabled {{ color: #5d6775; }}
+QLabel, QCheckBox, QSlider {{ background: transparent; }}
+QLabel[role="muted"] {{ color: {MUTED}; }}
+QLabel[role="caution"] {{ color: {CAUTION}; }}
+QLabel[role="heading"] {{ font-size: 14px; font-weight: 600; }}
+QLabel[role="large"] {{ font-size: 16px; }}
+QLabel[role="banner"] {{ background: #4d3a0c; color: #ffe9b0; padding: 6px 10px; }}
+QPushButton, QToolButton, QComboBox {{
+    background: {RAISED}; border: 1px solid {LINE}; border-radius: 4px; padding: 4px 8px;
+}}
+QToolButton {{ padding: 3px 4px; }}
+QToolButton::menu-indicator {{ image: none; }}
+QPushButton:hover, QToolButton:hover {{ border-color: {MUTED}; }}
+QPushButton:checked, QToolButton:checked {{ background: #24476b; border-color: {ACCENT}; }}
+QPushButton[role="large"] {{ font-size: 15px; padding: 9px 12px; }}
+QLineEdit, QPlainTextEdit, QAbstractSpinBox {{
+    background: {BACKGROUND}; border: 1px solid {LINE}; border-radius: 4px; padding: 4px;
+}}
+QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {ACCENT}; }}
+QAbstractItemView {{
+    background: {BACKGROUND}; border: none; outline: 0; selection-background-color: #24476b; selection-color: {TEXT};
+}}
+QHeaderView::section {{ background: {PANEL}; color: {MUTED}; border: none; padding: 4px; }}
+QTabWidget::pane {{ border: none; border-top: 1px solid {LINE}; }}
+QTabBar::tab {{ padding: 6px 14px; color: {MUTED}; border-bottom: 2px solid transparent; }}
+QTabBar::tab:selected {{ color: {TEXT}; border-bottom-color: {ACCENT}; }}
+QMenu {{ border: 1px solid {LINE}; }}
+QMenu::item:selected, QMenuBar::item:selected {{ background: #24476b; }}
+QMenuBar::item {{ padding: 7px 10px; }}
+QCheckBox::indicator, QListWidget::indicator {{
+    width: 11px; height: 11px; border: 1px solid {MUTED}; border-radius: 2px;
+}}
+QCheckBox::indicator:checked, QListWidget::indicator:checked {{ background: {ACCENT}; }}
+    background: {ACCENT}; border-color: {ACCENT};
+}}
+QProgressBar {{ background: {BACKGROUND}; border: none; max-height: 6px; }}
+QProgressBar::chunk {{ background: {ACCENT}; }}
+QStatusBar::item, QScrollArea {{ border: none; }}
+QSplitter::handle {{ background: {LINE}; }}
+QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {LINE}; }}
+"""

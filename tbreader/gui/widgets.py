@@ -1,0 +1,138 @@
+"""Short ways to make plain widgets. Labels never read their text as markup."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+Part = QWidget | QLayout | None  # None is a stretch
+Layout = TypeVar("Layout", bound=QBoxLayout)
+
+
+def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    if wrap:  # else one long word, such as a file name, would widen the window
+        widget.setMinimumWidth(40)
+    return widget
+
+
+def say(widget: QLabel, text: str) -> None:
+    """Sets the text, and hides a label that has none."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
+    widget = QPushButton(text)
+    widget.setProperty("role", role)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def action(
+    owner: QWidget, text: str, run: Callable[[], object], keys: str = "", checked: bool | None = None
+) -> QAction:
+    """`keys` are separated by spaces, and work while `owner` is visible."""
+    made = QAction(text, owner, checkable=checked is not None, checked=bool(checked))
+    made.setShortcuts([QKeySequence(key) for key in keys.split()])
+    made.setToolTip(f"{text} ({keys.split()[0]})" if keys else text)
+    made.triggered.connect(lambda: run())
+    owner.addAction(made)
+    return made
+
+
+def tool(source: QAction, fill: bool = False) -> QToolButton:
+    widget = QToolButton()
+    widget.setDefaultAction(source)
+    widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    if fill:
+        widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return widget
+
+
+def choice(options: Iterable[tuple[str, object]], chosen: Callable[[], object]) -> QComboBox:
+    widget = QComboBox()
+    for text, value in options:
+        widget.addItem(text, value)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.activated.connect(lambda: chosen())
+    return widget
+
+
+def _filled(layout: Layout, parts: tuple[Part, ...], margin: int, grow: Part) -> Layout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(5)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, int(part is grow))
+        else:
+            layout.addWidget(part, int(part is grow))
+    return layout
+
+
+def row(*parts: Part, margin: int = 0, grow: Part = None) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, grow)
+
+
+def column(*parts: Part, margin: int = 0, grow: Part = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, grow)
+
+
+def panel(layout: QLayout, width: int = 0) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    if width:
+        widget.setFixedWidth(width)
+    return widget
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(widget)
+    return area
+
+
+def confirmed(parent: QWidget, question: str) -> bool:
+    buttons = QMessageBox.StandardButton
+    box = QMessageBox(QMessageBox.Icon.Warning, "tbreader", question, buttons.Yes | buttons.No, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(buttons.No)
+    return box.exec() == buttons.Yes
+
+
+def file_to_open(parent: QWidget, title: str, pattern: str = "") -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, filter=pattern)
+    return Path(name) if name else None
+
+
+def folder_to_open(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title)
+    return Path(name) if name else None
+
+
+def file_to_save(parent: QWidget, title: str, suggestion: str) -> Path | None:
+    name, _ = QFileDialog.getSaveFileName(parent, title, suggestion, f"*{Path(suggestion).suffix}")
+    return Path(name) if name else None

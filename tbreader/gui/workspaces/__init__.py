@@ -1,0 +1,1 @@
+"""One workspace for each kind of user."""

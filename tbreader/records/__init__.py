@@ -1,0 +1,1 @@
+"""The worklist, and the results and reads that are kept between runs."""

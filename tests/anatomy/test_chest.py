@@ -1,0 +1,93 @@
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from pydicom.data import get_testdata_file
+
+from tbreader.analysis import analyse
+from tbreader.anatomy.clavicles import cheapest_path
+from tbreader.anatomy.features import local_features
+from tbreader.anatomy.lung_pc import lung_pc
+from tbreader.anatomy.zones import ZONES, lung_zones
+from tbreader.decision import HEART_ON_RIGHT, decide
+from tbreader.errors import RefusedFilm
+from tbreader.films.film import Film
+from tbreader.films.reading import read_film
+from tbreader.geometry import area, fill, overlap
+from tbreader.simulation.disease import white_out
+
+RNG = np.random.default_rng(0)
+
+
+def test_sides_are_the_patients(evidence):
+    anatomy = evidence.anatomy
+    for parts in (anatomy.lungs, anatomy.clavicles):
+        assert parts["right"][:, 0].mean() < 300 < parts["left"][:, 0].mean()
+    assert anatomy.clavicles["left"][:, 1].mean() < np.percentile(anatomy.lungs["left"][:, 1], 35)
+
+
+def test_each_zone_is_a_quarter_of_its_lung(evidence):
+    lungs = evidence.anatomy.lung_masks(evidence.anatomy.picture)
+    zones = lung_zones(lungs)
+    for side, lung in lungs.items():
+        assert np.array_equal(sum(zones[side, zone].astype(int) for zone in ZONES), lung)
+        assert [zones[side, zone].sum() / lung.sum() for zone in ZONES] == pytest.approx([0.25] * 4, abs=0.01)
+
+
+def test_a_line_has_lineness_and_a_round_spot_has_none():
+    y, x = np.indices((65, 65), np.float32) - 32
+    line, spot = (local_features(np.exp(-r / 18), 5)[6, 6] for r in (x**2, x**2 + y**2))
+    assert line.shape == (43,)
+    assert line[9] == pytest.approx(line[10], rel=0.01)
+    assert spot[9] < 0.05 * spot[10]
+
+
+def test_dynamic_programming_ignores_a_lone_distraction():
+    cost = np.ones((9, 9))
+    cost[:, 2], cost[4, 8] = 0, -1
+    assert cheapest_path(cost, 0.1).tolist() == [2] * 9
+
+
+@pytest.mark.parametrize(
+    ("sides", "part"), [(["right"], "upper"), (["left"], "whole"), (["right", "left"], "whole")]
+)
+def test_a_white_lung_is_flagged_and_keeps_its_outline(sides, part, evidence, models, profile):
+    picture = evidence.anatomy.picture
+    image, lungs = picture.pixels, evidence.anatomy.lung_masks(picture)
+    for side in sides:
+        image, _ = white_out(np.random.default_rng(1), image, lungs[side], part)
+    sick = analyse(Film((image * 255).astype(np.uint8)), models)
+    assert decide(sick, profile, None).flagged
+    assert overlap(fill(sick.anatomy.lungs[sides[0]], image.shape), lungs[sides[0]])[0] > 0.8
+    if len(sides) == 1:
+        assert area(lung_pc(sick.anatomy, models)[sides[0]]) < 0.85 * area(sick.anatomy.lungs[sides[0]])
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda film: np.full_like(film, 9), "blank"),
+        (lambda film: RNG.integers(0, 255, film.shape, np.uint8), "not look like"),
+        (lambda film: cv2.resize(film, (180, 190)), "too small"),
+        (lambda film: film[:, :300], "missing"),
+        (lambda film: film[:260], "missing"),
+    ],
+)
+def test_what_is_not_a_whole_chest_is_refused(change, cause, chest8, models):
+    with pytest.raises(RefusedFilm, match=cause):
+        analyse(Film(change(chest8)), models)
+
+
+@pytest.mark.parametrize(
+    "name", ["RG3_UNCR.dcm", "693_UNCR.dcm", "MR2_UNCR.dcm", "US1_UNCR.dcm", "OBXXXX1A.dcm"]
+)
+def test_other_real_pictures_are_refused(name, models):
+    film = read_film(Path(get_testdata_file(name, download=False)))
+    with pytest.raises(RefusedFilm, match="chest|lungs"):
+        analyse(film, models)
+
+
+def test_a_heart_on_the_right_gets_a_notice(chest8, evidence, models, profile):
+    assert HEART_ON_RIGHT not in decide(evidence, profile, None).notices
+    assert HEART_ON_RIGHT in decide(analyse(Film(chest8[:, ::-1].copy()), models), profile, None).notices

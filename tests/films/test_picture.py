@@ -1,0 +1,18 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tbreader.films.picture import Picture
+from tbreader.geometry import Box
+
+
+@given(st.integers(0, 3), st.integers(0, 20), st.integers(0, 20), st.sampled_from([20, 40, 80]))
+def test_a_pixel_keeps_its_place_in_the_file(turns, left, top, width):
+    y, x = np.indices((100, 120), np.float32)
+    views = [
+        Picture(axis, np.eye(3)).cropped(Box(left, top, left + 80, top + 60)).resized(width).turned(turns)
+        for axis in (x, y)
+    ]
+    point = np.array([7.0, 9.0])
+    assert np.allclose([view.pixels[9, 7] for view in views], views[0].to_file(point), atol=1e-3)
+    assert np.allclose(views[0].from_file(views[0].to_file(point)), point)

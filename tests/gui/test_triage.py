@@ -1,0 +1,46 @@
+import shutil
+
+from PySide6.QtCore import Qt
+
+
+def test_a_typed_age_turns_a_negative_into_a_referral(open_window, qtbot, png, flags_nothing):
+    window = open_window("triage", png)
+    triage = window.workspace
+    assert triage.answer.verdict.text() == "No signs of TB seen" and "HIV" in triage.answer.advice.text()
+    triage.age.setFocus()
+    qtbot.keyClicks(triage.age, "12")
+    assert triage.answer.verdict.text() == "A clinician must read this"
+    assert open_window("triage", png).workspace.age.text() == "12"
+
+
+def test_a_half_typed_name_stays_with_its_own_film(open_window, qtbot, films):
+    window = open_window("triage", films)
+    window.workspace.name.setFocus()
+    qtbot.keyClicks(window.workspace.name, "Ann")
+    qtbot.mouseClick(window.workspace.next, Qt.MouseButton.LeftButton)
+    assert [entry.typed.name for entry in window.session.entries] == ["Ann", "", ""]
+    assert window.workspace.name.text() == ""
+
+
+def test_one_click_returns_to_the_default_profile(open_window, png, flags_nothing):
+    window = open_window("triage", png)
+    assert "lenient" in window.status.profile.text()
+    window.status.to_default.click()
+    open_window.settle(window)
+    assert "default" in window.status.profile.text() and window.workspace.answer.verdict.text() == "Abnormal"
+
+
+def test_watched_films_queue_behind_the_answer(open_window, qtbot, png, tmp_path):
+    window = open_window("triage", png)
+    window.session.set_preferences(watched_folder=str(tmp_path))
+    window.intake.apply_preferences()
+    qtbot.wait(500)
+    shutil.copy(png, tmp_path / "new.png")
+    qtbot.waitUntil(lambda: "1 waiting" in window.workspace.next.text(), timeout=20_000)
+    assert window.session.current.path == png
+
+
+def test_nothing_listens_by_default(open_window):
+    window = open_window("triage")
+    window.intake.apply_preferences()
+    assert window.intake.receiver is None and window.session.preferences.listen_address == "127.0.0.1"

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from tbreader.analysis import analyse
+from tbreader.films.film import Film
+from tbreader.films.picture import Picture
+from tbreader.geometry import disc
+from tbreader.subscores.patches import lung_patches, patch_moments
+from tbreader.subscores.peaks import marks
+from tbreader.subscores.registry import HOGEWEG_NAMES
+
+
+def test_patch_moments_equal_those_of_the_patchs_pixels():
+    image = (50 + np.random.default_rng(0).gamma(2, 1, (80, 80))).astype(np.float32)
+    wanted, blocks = np.zeros((2, 20, 20), bool)
+    wanted[10, 9], blocks[6:15, 5:14] = True, disc(4)
+    pixels = image[np.kron(blocks, np.ones((4, 4), bool))].astype(float)
+    expected = [pixels.mean(), pixels.std(), stats.skew(pixels), stats.kurtosis(pixels, fisher=False)]
+    assert patch_moments(image, 4, wanted)[:, 0] == pytest.approx(expected, rel=1e-3)
+
+
+def test_there_are_107_features_and_14_subscores(evidence):
+    features = lung_patches(evidence.anatomy, 512).features
+    assert features.shape[1] == 107 and np.isfinite(features).all()
+    assert len(HOGEWEG_NAMES) == 14
+    assert set(evidence.values) == {*HOGEWEG_NAMES, "network", "cavity"}
+
+
+def test_peaks_come_strongest_first_and_shoulders_are_dropped():
+    y, x = np.indices((60, 60), np.float32)
+    hills = [(10, 10, 0.5), (40, 40, 0.9), (48, 40, 0.6)]
+    values = np.max([height * np.exp(-((x - a) ** 2 + (y - b) ** 2) / 40) for a, b, height in hills], axis=0)
+    assert [mark.peak.tolist() for mark in marks(Picture(values, np.eye(3)), 0.1)] == [[40, 40], [10, 10]]
+
+
+def test_a_spare_core_changes_nothing(chest, models, evidence):
+    assert analyse(Film(chest), models, spare_core=True).values == evidence.values

@@ -1,0 +1,119 @@
+"""Trains every stage, for a step or two, on copies of the demo film."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from tbreader.analysis import analyse
+from tbreader.cli.main import main
+from tbreader.decision import decide
+from tbreader.films.film import Film
+from tbreader.geometry import directions, fill
+from tbreader.models import SHIPPED, Models
+from tbreader.scoring.profiles import load_profile
+
+torch = pytest.importorskip("torch")
+
+from tbreader.training import architecture, cavity_model, examples, loop  # noqa: E402
+
+LABELS = ("cavity", "moderate_infiltrate", "small_infiltrate", "consolidation")
+
+
+@pytest.fixture(autouse=True)
+def no_download(monkeypatch):
+    monkeypatch.setattr(architecture.Encoder, "load_imagenet", lambda encoder: None)
+
+
+@pytest.fixture
+def index(chest8, plain, tmp_path):
+    right, left = (fill(np.array(lung), chest8.shape) for lung in plain["lungs"].values())
+    (tmp_path / "not-frontal").mkdir()
+    cv2.imwrite(str(tmp_path / "mask.png"), (right | left) * np.uint8(255))
+    for name in ("lateral-0.png", "lateral-1.png"):
+        cv2.imwrite(str(tmp_path / "not-frontal" / name), chest8[:, 250:])
+    rows, findings, clavicles, rng = (
+        ["file,source,split,patient,tb,abnormal,lungs"],
+        [],
+        [],
+        np.random.default_rng(0),
+    )
+    for number in range(14):
+        name, tb = f"{number}.png", number % 2
+        cv2.imwrite(str(tmp_path / name), ((chest8 / 255) ** rng.uniform(0.7, 1.3) * 255).astype(np.uint8))
+        rows.append(f"{name},site,train,p{number},{tb},{tb},mask.png")
+        spot = (np.mean(plain["lungs"]["right"], 0) + 150 * directions(12)).tolist()
+        findings += [{"file": name, "label": label, "points": spot} for label in LABELS * tb]
+        bones = {
+            side: (np.array(bone)[::4] + rng.normal(0, 1, (20, 2))).tolist()
+            for side, bone in plain["clavicles"].items()
+        }
+        clavicles.append({"file": name, **bones})
+    for name, records in (("findings", findings), ("clavicles", clavicles)):
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, records)))
+    (tmp_path / "index.csv").write_text("\n".join([*rows, "unreadable.png,site,test,t,1,1,"]))
+    return tmp_path / "index.csv"
+
+
+def test_every_stage_builds_and_is_not_built_twice(index, chest, tmp_path, monkeypatch):
+    monkeypatch.setattr(examples, "HEART_BORDER", 0)
+    monkeypatch.setattr(cavity_model, "SIMULATED_FILMS", 4)
+    exported = []
+
+    def export(network, size, path, real=loop.export):
+        """Two steps teach nothing, so the later stages get the shipped network instead."""
+        real(network, size, path)
+        image = np.random.default_rng(0).normal(size=(size, size)).astype(np.float32)
+        expected = network(torch.from_numpy(image)[None, None])[0].detach().numpy()
+        assert Models(path.parent).logits(path.stem, image) == pytest.approx(expected, abs=1e-3)
+        path.write_bytes((SHIPPED / path.name.removeprefix("draft_")).read_bytes())
+        exported.append(path.name)
+
+    monkeypatch.setattr("tbreader.training.stages.export", export)
+    words = [
+        "train",
+        str(index),
+        "--work",
+        str(tmp_path / "work"),
+        "--out",
+        str(tmp_path / "out"),
+        "--effort",
+        "0.0005",
+    ]
+    assert main(words) == main([*words, "--redo", "profile"]) == 0
+    assert len(exported) == 6
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {
+        path.name for path in SHIPPED.iterdir()
+    } - {"icon.png"}
+    models = Models(tmp_path / "out")
+    assert 0 <= decide(analyse(Film(chest), models), load_profile(models), None).score <= 100
+
+
+def test_an_interrupted_fit_ends_with_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_EVERY", 1)
+
+    def recipe(draws):
+        budget = iter(range(draws))
+
+        def draw(rng):
+            if next(budget, None) is None:
+                raise KeyboardInterrupt
+            return (rng.standard_normal((64, 64), np.float32),)
+
+        return loop.Recipe(
+            "tiny",
+            0,
+            8,
+            2,
+            1e-3,
+            lambda: architecture.Classifier(2),
+            draw,
+            lambda logits: logits.square().mean(),
+        )
+
+    whole = loop.fit(recipe(8), tmp_path / "whole.pt").state_dict()
+    with pytest.raises(KeyboardInterrupt):
+        loop.fit(recipe(5), tmp_path / "cut.pt")
+    resumed = loop.fit(recipe(4), tmp_path / "cut.pt").state_dict()
+    assert all(torch.equal(whole[name], resumed[name]) for name in whole)
