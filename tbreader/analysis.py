@@ -1,9 +1,8 @@
 """The slow step: a film to frozen evidence. `decision` turns that into a verdict."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from tbreader.anatomy.check import Orientation, checked_picture
 from tbreader.anatomy.chest import Anatomy, Scale, find_anatomy
@@ -16,7 +15,6 @@ from tbreader.models import Models
 from tbreader.subscores.registry import SUBSYSTEMS
 from tbreader.subscores.subsystem import Chest, Subscore
 
-T = TypeVar("T")
 Progress = Callable[[float], None]  # gets the share done; may raise to cancel
 
 
@@ -38,28 +36,27 @@ class Evidence:
         return replace(self, cavities=search_cavities(self.cavities.prepared, self.maps, settings, models))
 
 
-def _at_once(job: Callable[[], T]) -> Future[T]:
-    done: Future[T] = Future()
-    done.set_result(job())
-    return done
-
-
 def analyse(
     film: Film, models: Models, progress: Progress = lambda share: None, spare_core: bool = False
 ) -> Evidence:
-    """Raises RefusedFilm. With `spare_core`, the networks and the cavity search get a thread."""
+    """Raises RefusedFilm. With `spare_core`, what follows the anatomy runs on two threads."""
     picture, orientation = checked_picture(film, models)
     progress(0.15)
     anatomy = find_anatomy(picture, models)
-    scale = anatomy.scale(film.spacing)
+    scale, settings = anatomy.scale(film.spacing), CavitySettings.default(models)
     progress(0.3)
-    with ThreadPoolExecutor(1) as helper:
-        start = helper.submit if spare_core else _at_once
-        maps = start(lambda: lesion_maps(anatomy, models))
-        settings = CavitySettings.default(models)
-        cavities = start(lambda: search_cavities(prepare(anatomy, scale), maps.result(), settings, models))
-        subscores: dict[str, Subscore] = {}
-        for done, subsystem in enumerate(SUBSYSTEMS, 1):
-            subscores |= subsystem.measure(Chest(anatomy, maps, cavities), models)
+    pool = ThreadPoolExecutor(1 + spare_core)  # first in, first out, so a task waits only for earlier ones
+    try:
+        maps = pool.submit(lesion_maps, anatomy, models)
+        cavities = pool.submit(
+            lambda: search_cavities(prepare(anatomy, scale), maps.result(), settings, models)
+        )
+        chest, subscores = Chest(anatomy, maps, cavities), dict[str, Subscore]()
+        for done, measured in enumerate(
+            pool.map(lambda system: system.measure(chest, models), SUBSYSTEMS), 1
+        ):
+            subscores |= measured
             progress(0.3 + 0.7 * done / len(SUBSYSTEMS))
+    finally:
+        pool.shutdown(cancel_futures=True)
     return Evidence(orientation, anatomy, scale, maps.result(), cavities.result(), subscores)

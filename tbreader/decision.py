@@ -9,6 +9,7 @@ from tbreader.analysis import Evidence
 from tbreader.anatomy.chest import Anatomy
 from tbreader.arrays import Side
 from tbreader.scoring.profiles import Profile
+from tbreader.sentences import tr
 from tbreader.subscores.subsystem import Mark
 
 ADULT_AGE = 15
@@ -18,13 +19,15 @@ CUT_SHARE = 0.1  # of a lung's outline at the picture's edge
 TIMIKA_CAVITY = 40
 THIRDS = ("upper", "middle", "lower")
 
-CHILD = f"The patient is under {ADULT_AGE}, and the models are for adults. A clinician must read this film."
-LIMITS = "Other diseases were not checked. Anyone with symptoms, HIV or a TB contact still needs a TB test."
-HEART_ON_RIGHT = (
+CHILD = tr("The patient is under 15, and the models are for adults. A clinician must read this film.")
+LIMITS = tr(
+    "Other diseases were not checked. Anyone with symptoms, HIV or a TB contact still needs a TB test."
+)
+HEART_ON_RIGHT = tr(
     "The heart seems to be on the right. The picture may be mirrored, so the sides may be swapped."
 )
-LUNG_UNSEEN = "A lung could not be made out: it may be airless or destroyed. Its outline is a guess."
-LUNG_CUT = "Part of a lung lies outside the picture and was not checked."
+LUNG_UNSEEN = tr("A lung could not be made out: it may be airless or destroyed. Its outline is a guess.")
+LUNG_CUT = tr("Part of a lung lies outside the picture and was not checked.")
 
 
 class Verdict(StrEnum):

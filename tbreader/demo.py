@@ -9,13 +9,14 @@ import numpy as np
 from tbreader.arrays import Points
 from tbreader.films.film import Film, Identity
 from tbreader.films.picture import Picture, working_picture
+from tbreader.sentences import tr
 from tbreader.simulation.disease import cavity
 
-DESCRIPTION = (
+DESCRIPTION = tr(
     "Demo film RG1, a public DICOM test image from pydicom-data. It is a real chest film and abnormal, "
     "but not TB."
 )
-SIMULATED = "SIMULATED teaching case: these cavities were painted into the demo film RG1."
+SIMULATED = tr("SIMULATED teaching case: these cavities were painted into the demo film RG1.")
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def teaching_case(film: Film, name: str) -> tuple[Film, list[Points]]:
     picture, rng = working_picture(film), np.random.default_rng(0)
     size, painted, truth = np.array(film.pixels.shape[::-1]), picture.pixels, []
     for spec in TEACHING_CASES[name]:
-        centre = picture.from_file(spec.centre * size)
+        centre = picture.from_file(size * spec.centre)
         painted, known = cavity(rng, painted, centre, spec.radius, spec.wall, 0.55)
         truth.append(picture.to_file(known.lumen))
     change = picture.showing(painted - picture.pixels).onto(Picture(film.pixels, np.eye(3)))

@@ -135,4 +135,9 @@ def disc(radius: int) -> Image:
 def signed_distance(mask: Mask) -> Image:
     """Pixels to the mask's border: negative inside, positive outside."""
     inside, outside = (cv2.distanceTransform(m.view(np.uint8), cv2.DIST_L2, 3) for m in (mask, ~mask))
-    return np.asarray(np.minimum(outside, sum(mask.shape)) - np.minimum(inside, sum(mask.shape)))
+    return np.clip(np.subtract(outside, inside), -sum(mask.shape), sum(mask.shape))
+
+
+def grid_of(image: Image) -> Array:
+    """Each pixel's row and column, (2, rows, columns)."""
+    return np.indices(image.shape, np.float32)

@@ -14,6 +14,7 @@ from tbreader.errors import RefusedFilm
 from tbreader.films.film import Film
 from tbreader.films.picture import Picture, standardised, working_picture
 from tbreader.models import Models
+from tbreader.sentences import tr
 
 SIZE = 128
 SMALLEST_SIDE = 200
@@ -32,15 +33,19 @@ class Kind(IntEnum):
 
 
 REASONS = {
-    Kind.LATERAL: "This looks like a side view, not a frontal chest X-ray. Open the front (PA or AP) view.",
-    Kind.CUT_OFF: "Much of the lungs is missing from the picture. Use a film that shows both lungs whole.",
-    Kind.OTHER: "This does not look like a frontal chest X-ray. Open a front (PA or AP) chest film.",
+    Kind.LATERAL: tr(
+        "This looks like a side view, not a frontal chest X-ray. Open the front (PA or AP) view."
+    ),
+    Kind.CUT_OFF: tr(
+        "Much of the lungs is missing from the picture. Use a film that shows both lungs whole."
+    ),
+    Kind.OTHER: tr("This does not look like a frontal chest X-ray. Open a front (PA or AP) chest film."),
 }
-UNSURE = "It is not clear which way up this picture is. Open the original film from the X-ray unit."
+UNSURE = tr("It is not clear which way up this picture is. Open the original film from the X-ray unit.")
 TURN_NAMES = {
-    1: "rotated 90 degrees anticlockwise",
-    2: "rotated 180 degrees",
-    3: "rotated 90 degrees clockwise",
+    1: tr("rotated 90 degrees anticlockwise"),
+    2: tr("rotated 180 degrees"),
+    3: tr("rotated 90 degrees clockwise"),
 }
 
 
@@ -54,7 +59,7 @@ class Orientation:
 
     @property
     def corrections(self) -> list[str]:
-        return ["inverted"] * self.negative + ([TURN_NAMES[self.turns]] if self.turns else [])
+        return [tr("inverted")] * self.negative + ([TURN_NAMES[self.turns]] if self.turns else [])
 
     def applied_to(self, picture: Picture) -> Picture:
         return (picture.inverted() if self.negative else picture).turned(self.turns)
@@ -77,7 +82,7 @@ def checked_picture(film: Film, models: Models) -> tuple[Picture, Orientation]:
         )
     picture = working_picture(film)
     if len(np.unique(np.round(picture.pixels[::4, ::4] * 255))) < FEWEST_GREYS:
-        raise RefusedFilm("The picture is blank, or has almost no shades of grey. Export the film again.")
+        raise RefusedFilm(tr("The picture is blank, or has almost no shades of grey. Export the film again."))
     kinds, first = _look(picture, models)
     second = first
     if first.corrections:

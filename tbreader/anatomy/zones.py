@@ -3,13 +3,14 @@
 import numpy as np
 
 from tbreader.arrays import Mask, Side
+from tbreader.geometry import grid_of
 
 ZONES = ("central", "upper", "middle", "lower")
 
 
 def lung_zones(lungs: dict[Side, Mask]) -> dict[tuple[Side, str], Mask]:
     """Central is the quarter of a lung nearest the centre of both; the rest is cut in three."""
-    y, x = np.indices(lungs["right"].shape)
+    y, x = grid_of(lungs["right"])
     both = lungs["right"] | lungs["left"]
     distance = np.hypot(x - x[both].mean(), y - y[both].mean())
     zones = {}

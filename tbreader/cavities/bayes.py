@@ -70,7 +70,7 @@ class Mixture:
         ends = (
             (self.means.min(), min(self.means.max(), cavity.min() + 8)) if rising else (self.means.max(), 0)
         )
-        x = np.linspace(*ends, 160)
+        x = np.linspace(ends[0], ends[1], 160)
         odds = np.subtract(*self.log_curves(x))
         if not (crossings := np.flatnonzero((odds[:-1] <= 0) & (odds[1:] > 0))).size:
             return float(x[0] if odds[0] > 0 else x[-1])

@@ -37,7 +37,7 @@ def _flow(edges: Array, radii: Array) -> Image:
 
     The patches are stacked into one tall image; the fixed rims keep them apart.
     """
-    pull = np.stack(np.gradient(edges, axis=(2, 1)), axis=-1)
+    pull = np.stack([np.gradient(edges, axis=axis) for axis in (2, 1)], axis=-1)
     inside, rim = radii[:, None, None] >= _DISTANCE, _DISTANCE >= HALF - 0.5
     weight = np.minimum(8 * (pull[..., 0] ** 2 + pull[..., 1] ** 2), 1)
     weight = np.where(inside | rim, 1, weight)[..., None]

@@ -83,7 +83,7 @@ def _cavities(
         search = (evidence.searched_again(base, models) if base.published else evidence).cavities
         no_gicov = {(side, name): -np.inf for side in SIDES for name in GICOV_LIMITS}
         sweep = replace(base, dragged=no_gicov) if base.published else replace(base, confidence=0.0)
-        for rule, settings in {**{rule: replace(base, rule=rule) for rule in RULES}, SWEEP: sweep}.items():
+        for rule, settings in (*((rule, replace(base, rule=rule)) for rule in RULES), (SWEEP, sweep)):
             accepted = [j.candidate for j in decide_cavities(search, settings) if j.accepted]
             detections = [(c.gicov if base.published else c.confidence, c.centre) for c in accepted]
             found[method, rule] = FilmDetections(

@@ -1,6 +1,5 @@
 """A result as DICOM objects in the film's own study: a secondary capture and a structured report."""
 
-import hashlib
 import io
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,7 @@ from tbreader.exchange.marked import captioned, display_picture, marked_film
 from tbreader.films.dicom import MANUFACTURER, read_dataset
 from tbreader.films.film import Film
 from tbreader.films.reading import is_dicom, open_film
-from tbreader.records.opening import Opened
+from tbreader.records.opening import Opened, content_key
 from tbreader.scoring.profiles import Profile
 from tbreader.storage import write_whole
 
@@ -42,7 +41,7 @@ CAPTURE_SERIES, REPORT_SERIES = 9001, 9002
 def _source(path: Path, key: str) -> Dataset:
     """The few attributes that tie a new object to the film's patient and study."""
     with open_film(path) as stream:
-        if hashlib.file_digest(stream, "sha256").hexdigest() != key:  # type: ignore[arg-type]
+        if content_key(stream.read()) != key:
             raise InputError("The file has changed since it was analysed. Open it again.")
         stream.seek(0)
         header = read_dataset(stream, header_only=True) if is_dicom(stream.read(132)) else Dataset()

@@ -6,13 +6,15 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 from pydicom import Dataset, dcmread, uid
-from pydicom.pixels import apply_color_lut, pixel_array
+from pydicom.pixels.processing import apply_color_lut
+from pydicom.pixels.utils import pixel_array
 
 from tbreader.errors import RefusedFilm
 from tbreader.films import codecs
 from tbreader.films.dicom_greys import greys
 from tbreader.films.dicom_header import geometry, identity, numbers, text
 from tbreader.films.film import Film, check_size
+from tbreader.sentences import tr
 
 MANUFACTURER = "tbreader"  # marks our own outputs
 
@@ -34,7 +36,7 @@ def read_dataset(stream: BinaryIO, header_only: bool = False) -> Dataset:
 
 def _check_header(header: Dataset) -> None:
     if text(header, "Manufacturer") == MANUFACTURER:
-        raise RefusedFilm("This is a tbreader result, not a film. Open the original film.")
+        raise RefusedFilm(tr("This is a tbreader result, not a film. Open the original film."))
     check_size(int(header.get("Columns") or 0), int(header.get("Rows") or 0))
     if (frames := max(numbers(header, "NumberOfFrames"), default=1)) > 1:
         raise RefusedFilm(
@@ -47,11 +49,11 @@ def read_dicom(stream: BinaryIO) -> Film:
     dataset = read_dataset(stream)
     if not any(dataset.get(name) for name in ("PixelData", "FloatPixelData", "DoubleFloatPixelData")):
         raise RefusedFilm(
-            "The DICOM file holds no pixel data, or is cut short. Export the film itself again."
+            tr("The DICOM file holds no pixel data, or is cut short. Export the film itself again.")
         )
     syntax = dataset.file_meta.TransferSyntaxUID
     if syntax.is_private or syntax in uid.MPEGTransferSyntaxes:
-        raise RefusedFilm("The DICOM file's compression is not supported. Export it uncompressed.")
+        raise RefusedFilm(tr("The DICOM file's compression is not supported. Export it uncompressed."))
     stored = pixel_array(
         dataset, index=0, decoding_plugin=codecs.PLUGIN if codecs.is_available(syntax) else ""
     )

@@ -115,7 +115,7 @@ def working_picture(film: Film) -> Picture:
     scale = WORKING_SIDE / max(min(width, height), max(width, height) / MAX_ASPECT)
     picture = picture.showing(picture.pixels.astype(np.float32))
     picture = picture.resized(max(1, round(width * scale)), max(1, round(height * scale)))
-    black, white = np.percentile(picture.pixels[::2, ::2], GREY_PERCENTILES)
+    black, white = np.percentile(picture.pixels, GREY_PERCENTILES)
     grey = (picture.pixels - np.float32(black)) / np.float32(max(white - black, 1e-6))
     return picture.showing(np.clip(grey, 0, 1))
 

@@ -9,6 +9,7 @@ from PIL import ImageOps
 from tbreader.arrays import Array, Image
 from tbreader.errors import RefusedFilm
 from tbreader.films.film import Film, check_size
+from tbreader.sentences import tr
 
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP")
 DEEP_MODES = ("I", "F")  # Pillow's modes of more than 8 bits start with these
@@ -29,7 +30,7 @@ def read_raster(stream: BinaryIO) -> Film:
         check_size(*image.size)
         # A phone's JPEG (MPO) carries a preview as a second frame.
         if image.format != "MPO" and getattr(image, "n_frames", 1) > 1:
-            raise RefusedFilm("The file holds several pictures. Save the chest film on its own.")
+            raise RefusedFilm(tr("The file holds several pictures. Save the chest film on its own."))
         ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith("I;16"):
             return Film(np.asarray(image).astype(np.uint16))

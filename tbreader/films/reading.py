@@ -9,6 +9,7 @@ from typing import BinaryIO
 from tbreader.errors import RefusedFilm
 from tbreader.films.film import Film
 from tbreader.films.raster import read_raster
+from tbreader.sentences import tr
 
 MAX_BYTES = 1_000_000_000
 RASTER_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+", b"BM")
@@ -54,14 +55,16 @@ def _decode(stream: BinaryIO) -> Film:
     start = stream.read(132)
     stream.seek(0)
     if not start:
-        raise RefusedFilm("The file is empty. Copy or export it again.")
+        raise RefusedFilm(tr("The file is empty. Copy or export it again."))
     if is_dicom(start):
         from tbreader.films.dicom import read_dicom  # pydicom is slow to import
 
         return read_dicom(stream)
     if start.startswith(RASTER_SIGNATURES):
         return read_raster(stream)
-    raise RefusedFilm("The file is not a DICOM, PNG, JPEG, TIFF or BMP picture. Export it as one of those.")
+    raise RefusedFilm(
+        tr("The file is not a DICOM, PNG, JPEG, TIFF or BMP picture. Export it as one of those.")
+    )
 
 
 def open_film(path: Path) -> BinaryIO:
@@ -69,12 +72,12 @@ def open_film(path: Path) -> BinaryIO:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise RefusedFilm("This is not an ordinary file. Choose a film.")
+            raise RefusedFilm(tr("This is not an ordinary file. Choose a film."))
         if status.st_size > MAX_BYTES:
             raise RefusedFilm(f"The file is over the limit of {MAX_BYTES // 10**9} GB. Export a single film.")
         return path.open("rb")
     except FileNotFoundError as error:
-        raise RefusedFilm("The file was not found. It may have been moved or deleted.") from error
+        raise RefusedFilm(tr("The file was not found. It may have been moved or deleted.")) from error
     except OSError as error:
         raise RefusedFilm(
             f"The file cannot be opened ({error.strerror}). Check the drive and your access."
@@ -88,7 +91,7 @@ def decode_film(stream: BinaryIO) -> Film:
     except (RefusedFilm, ImportError):
         raise
     except Exception as error:  # decoders raise nearly every type on damaged files
-        raise RefusedFilm("The file is damaged or cut short. Copy or export it again.") from error
+        raise RefusedFilm(tr("The file is damaged or cut short. Copy or export it again.")) from error
 
 
 def read_film(path: Path) -> Film:

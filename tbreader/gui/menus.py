@@ -140,7 +140,7 @@ class Menus(QMenuBar):
         mouse = self.tr(
             "Left drag: window and level\nMiddle or Shift drag: pan\nRight drag or Ctrl+wheel: zoom"
         )
-        usable = [each for each in self._window.centralWidget().findChildren(QAction) if each.shortcuts()]
+        usable = [each for each in self._window.findChildren(QAction) if each.shortcuts()]
         lines = {
             f"{each.shortcut().toString()}\t{each.text()}": None
             for each in usable

@@ -225,7 +225,7 @@ class Session(QObject):
 
     def delete_records(self, everything: bool) -> None:
         """The films leave the list too, or they would be analysed and stored again."""
-        key = None if everything else self.current and self.current.key
+        key = None if everything else self.current.key if self.current else ""
         self.loader.pause()
         try:
             self.records.delete(key)

@@ -42,9 +42,10 @@ class Status(QStatusBar):
             bool(session.current) and not session.opened(session.current).finished and not loader.paused
         )
         self.progress.setValue(round(100 * loader.share))
-        say(self._queue, self.tr("{0} to analyse").format(loader.waiting) if loader.waiting else "")
+        unscored = sum(entry.summary is None for entry in session.entries)
+        say(self._queue, self.tr("{0} to analyse").format(unscored) if unscored else "")
         self.cancel.setText(self.tr("Resume") if loader.paused else self.tr("Cancel"))
-        self.cancel.setVisible(bool(loader.waiting))
+        self.cancel.setVisible(bool(unscored) or loader.paused)
         sources = [self.tr("Watching a folder")] * bool(self._intake.watch)
         sources += [self.tr("Receiving on port {0}").format(receiver.port)] if receiver else []
         say(self._sources, " · ".join(sources))

@@ -16,12 +16,15 @@ STYLE_SHEET = f"""
 QWidget {{ background: {PANEL}; color: {TEXT}; font-size: 12px; }}
 QWidget:disabled {{ color: #5d6775; }}
 QLabel, QCheckBox, QSlider {{ background: transparent; }}
+QSlider::groove {{ background: {LINE}; height: 4px; border-radius: 2px; }}
+QSlider::handle {{ background: {ACCENT}; width: 12px; margin: -4px 0; border-radius: 6px; }}
 QLabel[role="muted"] {{ color: {MUTED}; }}
 QLabel[role="caution"] {{ color: {CAUTION}; }}
 QLabel[role="heading"] {{ font-size: 14px; font-weight: 600; }}
 QLabel[role="large"] {{ font-size: 16px; }}
 QLabel[role="banner"] {{ background: #4d3a0c; color: #ffe9b0; padding: 6px 10px; }}
-QPushButton, QToolButton, QComboBox {{
+QComboBox, QAbstractSpinBox {{ background: {RAISED}; min-height: 22px; }}
+QPushButton, QToolButton {{
     background: {RAISED}; border: 1px solid {LINE}; border-radius: 4px; padding: 4px 8px;
 }}
 QToolButton {{ padding: 3px 4px; }}
@@ -29,12 +32,13 @@ QToolButton::menu-indicator {{ image: none; }}
 QPushButton:hover, QToolButton:hover {{ border-color: {MUTED}; }}
 QPushButton:checked, QToolButton:checked {{ background: #24476b; border-color: {ACCENT}; }}
 QPushButton[role="large"] {{ font-size: 15px; padding: 9px 12px; }}
-QLineEdit, QPlainTextEdit, QAbstractSpinBox {{
+QLineEdit, QPlainTextEdit {{
     background: {BACKGROUND}; border: 1px solid {LINE}; border-radius: 4px; padding: 4px;
 }}
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {ACCENT}; }}
 QAbstractItemView {{
-    background: {BACKGROUND}; border: none; outline: 0; selection-background-color: #24476b; selection-color: {TEXT};
+    background: {BACKGROUND}; border: none; outline: 0;
+    selection-background-color: #24476b; selection-color: {TEXT};
 }}
 QHeaderView::section {{ background: {PANEL}; color: {MUTED}; border: none; padding: 4px; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {LINE}; }}
@@ -47,8 +51,6 @@ QCheckBox::indicator, QListWidget::indicator {{
     width: 11px; height: 11px; border: 1px solid {MUTED}; border-radius: 2px;
 }}
 QCheckBox::indicator:checked, QListWidget::indicator:checked {{ background: {ACCENT}; }}
-    background: {ACCENT}; border-color: {ACCENT};
-}}
 QProgressBar {{ background: {BACKGROUND}; border: none; max-height: 6px; }}
 QProgressBar::chunk {{ background: {ACCENT}; }}
 QStatusBar::item, QScrollArea {{ border: none; }}

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -75,6 +76,12 @@ def choice(options: Iterable[tuple[str, object]], chosen: Callable[[], object]) 
         widget.addItem(text, value)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.activated.connect(lambda: chosen())
+    return widget
+
+
+def slider(lowest: int, highest: int) -> QSlider:
+    widget = QSlider(Qt.Orientation.Horizontal)
+    widget.setRange(lowest, highest)
     return widget
 
 

@@ -1,6 +1,6 @@
 """The sentences that the workspaces and the report share."""
 
-from PySide6.QtCore import QCoreApplication, QLocale, QObject
+from PySide6.QtCore import QCoreApplication, QDate, QLocale, QObject
 
 from tbreader.analysis import Evidence
 from tbreader.arrays import Side
@@ -12,7 +12,7 @@ from tbreader.records.worklist import Entry
 
 def from_engine(text: str) -> str:
     """The engine has no Qt, so its sentences are translated here, as they are shown."""
-    return QCoreApplication.translate("Engine", text)
+    return QCoreApplication.translate("", text)
 
 
 class Wording(QObject):
@@ -72,9 +72,9 @@ class Wording(QObject):
             who.patient_id and self.tr("ID {0}").format(who.patient_id),
             self.tr("age not known") if who.age is None else self.tr("age {0}").format(int(who.age)),
             who.sex,
-            self.tr("taken {0}").format(QLocale().toString(who.taken, "d MMM yyyy"))
+            self.tr("taken {0}").format(QLocale().toString(QDate(*who.taken.timetuple()[:3]), "d MMM yyyy"))
             if who.taken
-            else self.tr("date not known"),  # type: ignore[call-overload]
+            else self.tr("date not known"),
         ]
         return " · ".join(filter(None, parts))
 

@@ -46,6 +46,10 @@ class Opened:
         return Summary(identity, reason=self.reason)
 
 
+def content_key(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 def open_entry(
     entry: Entry,
     wanted: Callable[[str], bool] = lambda key: True,
@@ -58,7 +62,7 @@ def open_entry(
     try:
         with open_film(entry.path) as stream:
             content = stream.read()
-        opened = Opened(hashlib.sha256(content + entry.teaching_case.encode()).hexdigest())
+        opened = Opened(content_key(content) + entry.teaching_case)
         if not wanted(opened.key):
             return opened
         film, truth = decode_film(io.BytesIO(content)), None

@@ -107,8 +107,8 @@ def cavity(
 
     box = Box.around(truth.outer).grown(0.25)
     window = np.s_[max(box.top, 0) : box.bottom, max(box.left, 0) : box.right]
-    y, x = np.indices(image.shape, sparse=True)
-    dx, dy = x[:, window[1]] - centre[0], y[window[0]] - centre[1]
+    y, x = (np.arange(length)[part] for length, part in zip(image.shape, window, strict=True))
+    dx, dy = x - centre[0], y[:, None] - centre[1]
     distance, angle = np.hypot(dx, dy), np.arctan2(dy, dx)
     r_in, r_out, strength = (
         np.interp(angle, angles, values, period=2 * np.pi) for values in (inner, outer, fading)

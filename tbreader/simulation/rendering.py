@@ -73,7 +73,7 @@ def small_copy(rng: Generator, image: Image) -> Image:
 
 
 def jpeg(rng: Generator, image: Image) -> Image:
-    _, data = cv2.imencode(".jpg", _bytes(image), [cv2.IMWRITE_JPEG_QUALITY, rng.integers(30, 85)])
+    _, data = cv2.imencode(".jpg", _bytes(image), [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(30, 85))])
     return _grey(np.asarray(cv2.imdecode(data, cv2.IMREAD_GRAYSCALE)))
 
 

@@ -2,9 +2,10 @@
 
 from tbreader.cavities.decision import SMALLEST_MM
 from tbreader.models import Models
+from tbreader.sentences import tr
 from tbreader.subscores.subsystem import Chest, Mark, Subscore
 
-MEANINGS = {"cavity": "Cavities"}
+MEANINGS = {"cavity": tr("Cavities")}
 
 
 def measure(chest: Chest, models: Models) -> dict[str, Subscore]:

@@ -1,11 +1,12 @@
 """Focal lesions (Hogeweg II.C.3): located nodules, their likelihoods summed."""
 
 from tbreader.models import Models
+from tbreader.sentences import tr
 from tbreader.subscores.peaks import likelihood_map, marks
 from tbreader.subscores.subsystem import Chest, Subscore
 
-MEANINGS = {"focal": "Nodules"}
-FAINTEST_NODULE = 0.02
+MEANINGS = {"focal": tr("Nodules")}
+FAINTEST_NODULE = 0.01
 
 
 def measure(chest: Chest, models: Models) -> dict[str, Subscore]:

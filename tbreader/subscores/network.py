@@ -1,10 +1,11 @@
 """The lesion networks as a subsystem: any lung opacity raises it."""
 
 from tbreader.models import Models
+from tbreader.sentences import tr
 from tbreader.subscores.peaks import likelihood_map, marks
 from tbreader.subscores.subsystem import Chest, Subscore
 
-MEANINGS = {"network": "Any shadow (network)"}
+MEANINGS = {"network": tr("Any shadow (network)")}
 FAINTEST_REGION = 0.05
 
 

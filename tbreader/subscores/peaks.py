@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 from scipy.special import expit
 
 from tbreader.films.picture import Picture
@@ -29,7 +30,7 @@ def marks(likelihood: Picture, floor: float) -> list[Mark]:
         _, hills = cv2.connectedComponents((values >= values[y, x] / 2).view(np.uint8))
         hill = hills == hills[y, x]
         if not (hill & claimed).any():  # else it is only a stronger peak's shoulder
-            contour = likelihood.to_file(outlines(hill)[0])
+            contour = likelihood.to_file(gaussian_filter1d(outlines(hill)[0], 1.5, axis=0, mode="wrap"))
             found.append(Mark(likelihood.to_file(np.array([x, y])), float(values[y, x]), contour))
             claimed |= hill
     return found

@@ -7,9 +7,10 @@ from tbreader.anatomy.lung_pc import lung_pc
 from tbreader.arrays import SIDES, Array
 from tbreader.geometry import centroid, directions, ray_lengths
 from tbreader.models import Models
+from tbreader.sentences import tr
 from tbreader.subscores.subsystem import Chest, Subscore
 
-MEANINGS = {"shape": "Lung shape"}
+MEANINGS = {"shape": tr("Lung shape")}
 RAYS = 80
 
 

@@ -7,20 +7,27 @@ from tbreader.anatomy.zones import ZONES, lung_zones
 from tbreader.arrays import SIDES, Image, Mask
 from tbreader.geometry import outlines
 from tbreader.models import Models
+from tbreader.sentences import tr
 from tbreader.subscores.patches import lung_patches
 from tbreader.subscores.stumps import stump_sum
 from tbreader.subscores.subsystem import Chest, Subscore
 
 CLASSIFIERS = {
-    "texture": "Abnormal texture",
-    "texture_large": "Large opacities",
-    "texture_small": "Small opacities",
-    "texture_consolidation": "Consolidation",
+    "texture": tr("Abnormal texture"),
+    "texture_large": tr("Large opacities"),
+    "texture_small": tr("Small opacities"),
+    "texture_consolidation": tr("Consolidation"),
 }
 MEANINGS = {
     **CLASSIFIERS,
-    **{f"texture_{zone}": f"Texture, {zone} zones" for zone in ZONES},
-    **{f"texture_{zone}_asymmetry": f"Left vs right, {zone}" for zone in ZONES},
+    "texture_central": tr("Texture, central zones"),
+    "texture_upper": tr("Texture, upper zones"),
+    "texture_middle": tr("Texture, middle zones"),
+    "texture_lower": tr("Texture, lower zones"),
+    "texture_central_asymmetry": tr("Left vs right, central"),
+    "texture_upper_asymmetry": tr("Left vs right, upper"),
+    "texture_middle_asymmetry": tr("Left vs right, middle"),
+    "texture_lower_asymmetry": tr("Left vs right, lower"),
 }
 QUANTILE = 0.95
 

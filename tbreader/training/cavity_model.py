@@ -26,9 +26,9 @@ SIMULATED_FILMS = 120
 SIMULATED_WEIGHT = 0.15  # of a real cavity
 FALSE_A_FILM, FALSE_A_NORMAL_FILM = 0.27, 0.04
 FAINTEST = 0.003  # a confidence that no threshold goes below
-# Strictest first, which wins a tie.
+# Strictest first, which wins a tie. Each prior follows its share, to keep the classes balanced.
 GRID = [
-    ShenParameters(r_v=r_v, r_m=r_m, c_m=c_m)
+    ShenParameters(r_v, round(r_v - 0.05, 2), r_m, round(r_m - 0.05, 2), c_m)
     for r_v, (r_m, c_m) in itertools.product(
         (0.7, 0.6, 0.5, 0.4, 0.3), ((0.6, 0.85), (0.9, 0.6), (0.9, 0.35), (0.9, 0.25), (0.9, 0.15))
     )
@@ -138,7 +138,7 @@ def cavity_model(shop: Workshop) -> dict[str, Array]:
 
     plain = some([case for case in data.two_class if case not in cavitary], SIMULATED_FILMS)
     work = [(case, None) for case in data.two_class] + [(case, seed) for seed, case in enumerate(plain)]
-    films = each(lambda item: _search(shop, *item, level(item[0].fold)), work, "cavity candidates")
+    films = each(lambda item: _search(shop, item[0], item[1], level(item[0].fold)), work, "cavity candidates")
     options = {}
 
     def fit(left_out: int) -> dict[str, Array]:
@@ -153,7 +153,7 @@ def cavity_model(shop: Workshop) -> dict[str, Array]:
             "weights": weights,
             "curves": curves,
             "parameters": np.array(astuple(GRID[best])),
-            "coefficients": np.add(PUBLISHED_COEFFICIENTS, [0, 0, shift]),
+            "coefficients": np.add(PUBLISHED_COEFFICIENTS, [0.0, 0.0, float(shift)]),
             "threshold": np.array(merits[best][1]),
         }
 

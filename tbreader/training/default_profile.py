@@ -31,7 +31,7 @@ def out_of_fold_table(shop: Workshop) -> dict[str, Array]:
         return [float(bool(case.tb)), *(measured[name] for name in NAMES)]
 
     others = some(shop.data.other_normals, OTHER_FILMS) + some(shop.data.other_tb, OTHER_FILMS)
-    table = {}
+    table: dict[str, Array] = {}
     for prefix, cases in (("", shop.data.two_class), ("other_", others)):
         rows = np.array([row for row in each(values, cases, "out-of-fold scores") if row]).reshape(
             -1, 1 + len(NAMES)

@@ -84,7 +84,7 @@ def test_what_is_not_a_whole_chest_is_refused(change, cause, chest8, models):
 )
 def test_other_real_pictures_are_refused(name, models):
     film = read_film(Path(get_testdata_file(name, download=False)))
-    with pytest.raises(RefusedFilm, match="chest|lungs"):
+    with pytest.raises(RefusedFilm, match=r"chest|lungs"):
         analyse(film, models)
 
 

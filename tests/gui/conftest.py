@@ -16,7 +16,7 @@ def open_window(qtbot):
         windows.append(window)
         window.show()
         window.activateWindow()
-        qtbot.waitActive(window)
+        qtbot.waitUntil(window.isActiveWindow)
         if paths:
             window.session.open(paths)
             settle(window)

@@ -16,8 +16,11 @@ from tbreader.gui.film.styles import Drawing, Style
 from tbreader.records.opening import Opened
 
 SCENE_WIDTH = 1000  # of every upright film, so that two films' views can be linked
+CORNER_TO_CENTRE = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])  # Qt counts from pixel corners
 DETAIL_DELAY_MS = 40
-HEAT_COLOURS = cv2.applyColorMap(np.linspace(60, 255, 256).astype(np.uint8), cv2.COLORMAP_INFERNO)[:, 0, ::-1]
+HEAT_COLOURS = cv2.applyColorMap(np.linspace(60, 255, 256).astype(np.uint8), cv2.COLORMAP_INFERNO).reshape(
+    -1, 3
+)[:, ::-1]
 HEAT_TABLE = np.column_stack([HEAT_COLOURS, np.interp(np.arange(256), (12, 150), (0, 255))]).astype(np.uint8)
 
 
@@ -54,7 +57,7 @@ class FilmCanvas(pg.GraphicsView):  # type: ignore[misc]
         self._sharpen = QTimer(self, interval=DETAIL_DELAY_MS, singleShot=True)
         self._sharpen.timeout.connect(self._update_detail)
         self.box.sigRangeChanged.connect(lambda: self._sharpen.start())
-        self.box.sigResized.connect(lambda: self.fitted and self.fit())
+        self.box.sigResized.connect(lambda: self.fit() if self.fitted else None)
 
     def show_film(self, opened: Opened, chest_only: bool) -> None:
         """The view and the levels are kept while the film and its orientation stay the same."""
@@ -129,11 +132,10 @@ class FilmCanvas(pg.GraphicsView):  # type: ignore[misc]
     def _place(self, item: pg.ImageItem, picture: Picture | None, **display: object) -> None:
         if picture is None:
             item.clear()
-        elif getattr(item, "picture", None) is not picture:
-            item.setImage(picture.pixels, autoLevels=False, **display or {"levels": self.levels})
-            (a, b, c), (d, e, f), _ = (
-                self.to_scene @ picture.transform @ [[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]]
-            )
+        else:
+            if getattr(item, "picture", None) is not picture:
+                item.setImage(picture.pixels, autoLevels=False, **display or {"levels": self.levels})
+            (a, b, c), (d, e, f), _ = self.to_scene @ picture.transform @ CORNER_TO_CENTRE
             item.setTransform(QTransform(a, d, b, e, c, f))
         item.picture = picture
 

@@ -51,7 +51,7 @@ class Lab(QObject):
         if opened.evidence is not self.opened.evidence:
             self.opened, self.selected = opened, None
             self.settings = replace(self.settings, dragged={}) if self._keeps_settings else self.clinical
-            self.search = opened.evidence and opened.evidence.cavities
+            self.search = opened.evidence.cavities if opened.evidence else None
             self.search_again()
         self._decide()
 

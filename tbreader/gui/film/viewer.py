@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QCoreApplication, Qt
-from PySide6.QtWidgets import QMenu, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from tbreader.gui.film.lab import Lab
 from tbreader.gui.film.layers import Layers, drawing_of
@@ -11,7 +11,7 @@ from tbreader.gui.film.legend import Legend
 from tbreader.gui.film.styles import Drawing, Style
 from tbreader.gui.film.view import FilmView, Tool
 from tbreader.gui.session import Session
-from tbreader.gui.widgets import action, choice, column, label, panel, row, say, tool
+from tbreader.gui.widgets import action, choice, column, label, panel, row, say, slider, tool
 from tbreader.gui.wording import from_engine
 from tbreader.records.opening import Opened
 from tbreader.subscores.registry import MEANINGS
@@ -77,7 +77,8 @@ class Viewer(QWidget):
         self.heatmap = choice(
             [*heatmaps, (self.tr("No heatmap"), "")], lambda: self.choose_heatmap(self.heatmap.currentData())
         )
-        self.opacity = QSlider(Qt.Orientation.Horizontal, maximum=100, value=40)
+        self.opacity = slider(0, 100)
+        self.opacity.setValue(40)
         self.opacity.setToolTip(self.tr("Heatmap opacity"))
         self.opacity.setFixedWidth(64)
         self.opacity.setFocusPolicy(Qt.FocusPolicy.TabFocus)

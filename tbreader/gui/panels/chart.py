@@ -140,6 +140,6 @@ class Chart(QWidget):
             painter.drawText(
                 QRectF(area.left(), area.bottom() + line, area.width(), line), Align.AlignCenter, plot.axis
             )
-            for y in (0, 0.5, 1) if plot.dot else ():
+            for y in (0.25, 0.5, 0.75, 1) if plot.dot else ():
                 box = QRectF(0, self.position(0, y).y() - line / 2, area.left() - 4, line)
                 painter.drawText(box, Align.AlignRight | Align.AlignVCenter, f"{y:.0%}")

@@ -1,5 +1,6 @@
 """An earlier film beside the present one, with linked zoom."""
 
+from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
 from tbreader.gui.film.view import FilmView
@@ -27,8 +28,8 @@ class Comparison(QWidget):
     def _link(self, moved: FilmView, other: FilmView) -> None:
         if self.isVisible() and not self._linking and not (moved.fitted and other.fitted):
             self._linking, other.fitted = True, moved.fitted
-            other.box.setRange(xRange=moved.box.viewRange()[0], padding=0)
-            other.box.translateBy(moved.box.viewRect().center() - other.box.viewRect().center())
+            seen = moved.box.viewRect()
+            other.box.setRange(QRectF(seen.left(), seen.center().y() - 0.5, seen.width(), 1), padding=0)
             self._linking = False
 
     def _offered(self) -> Entry | None:

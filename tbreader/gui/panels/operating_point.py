@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLabel, QWidget
 
 from tbreader.arrays import Array
 from tbreader.gui import theme
-from tbreader.gui.panels.chart import Chart, Curve, Plot
+from tbreader.gui.panels.chart import Align, Chart, Curve, Plot
 from tbreader.gui.widgets import column, label, row
 from tbreader.scoring.programme import SCREENED, programme
 from tbreader.scoring.roc import WHO_SENSITIVITY, WHO_SPECIFICITY, Confusion, auc, roc_curve
@@ -18,7 +18,10 @@ TEXT_SIZE = 13
 def _table(rows: int, columns: int) -> tuple[QGridLayout, list[QLabel]]:
     grid, cells = QGridLayout(), [label(role="large", wrap=False) for _ in range(rows * columns)]
     for place, cell in enumerate(cells):
-        grid.addWidget(cell, *divmod(place, columns))
+        grid.addWidget(
+            cell, *divmod(place, columns), Align.AlignRight if place % columns else Align.AlignLeft
+        )
+    grid.setHorizontalSpacing(22)
     return grid, cells
 
 
@@ -32,7 +35,7 @@ class OperatingPoint(QWidget):
         self.histograms, self.roc = Chart(TEXT_SIZE, 200), Chart(TEXT_SIZE, 200)
         self.prevalence = QDoubleSpinBox(minimum=0.01, maximum=90, value=2, suffix=" %")
         self.price = QDoubleSpinBox(minimum=0, maximum=10**7, value=10)
-        self.rates = label(role="heading")
+        self.rates = label(role="heading", wrap=False)
         (confusion, self._cells), (outcomes, self._outcomes) = _table(3, 3), _table(5, 2)
         inputs = row(
             label(self.tr("Prevalence"), wrap=False),
@@ -44,7 +47,7 @@ class OperatingPoint(QWidget):
         self.charts = row(self.histograms, self.roc)
         title = label(self.tr("Screening {0:,} people").format(SCREENED), "heading")
         self.figures = row(column(self.rates, confusion, None), column(title, inputs, outcomes))
-        self.figures.setSpacing(24)
+        self.figures.setSpacing(40)
         self.setLayout(column(self.charts, self.figures, grow=self.charts))
         self.histograms.dragged.connect(self.set_threshold)
         self.roc.dragged.connect(

@@ -114,7 +114,7 @@ class PopulationPanel(QWidget):
         self._use(
             films,
             [],
-            self.tr("{0} public training films, each scored by networks that never saw it.").format(
+            self.tr("{0} public training films, scored by networks that never saw them.").format(
                 len(films.labels)
             ),
         )

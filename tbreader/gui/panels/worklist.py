@@ -111,9 +111,10 @@ class Worklist(QWidget):
         header = self.table.horizontalHeader()
         header.setSectionResizeMode(FILM, QHeaderView.ResizeMode.Stretch)
         header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSortIndicatorShown(True)
         header.setSortIndicator(SCORE, Qt.SortOrder.DescendingOrder)
-        for field, width in ((TAKEN, 78), (SCORE, 54), (READ, 52)):
+        for field, width in ((TAKEN, 78), (SCORE, 58), (READ, 50)):
             header.resizeSection(field, width)
         self.setLayout(column(row(self.search, self.kind), self.table, self._count, margin=5))
         self._soon = QTimer(self, interval=REDRAW_MS, singleShot=True)

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QSlider, QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 
 from tbreader.gui.film.styles import Style
 from tbreader.gui.film.viewer import Viewer
@@ -12,7 +11,7 @@ from tbreader.gui.panels.cavities import CavityPanel
 from tbreader.gui.panels.population import PopulationPanel
 from tbreader.gui.panels.quiz import Quiz
 from tbreader.gui.session import Session
-from tbreader.gui.widgets import action, button, column, label, panel, row
+from tbreader.gui.widgets import action, button, column, label, panel, row, slider
 
 PANEL_WIDTH = 560
 
@@ -56,12 +55,12 @@ class Teach(QTabWidget):
         grid.setContentsMargins(4, 0, 4, 0)
         grid.setVerticalSpacing(2)
         for line, (name, meaning) in enumerate(meanings.items()):
-            slider = self.sliders[name] = QSlider(Qt.Orientation.Horizontal, minimum=5, maximum=95)
-            slider.valueChanged.connect(partial(self._slide, name))
-            slider.sliderReleased.connect(self.viewer.lab.search_again)
+            handle = self.sliders[name] = slider(5, 95)
+            handle.valueChanged.connect(partial(self._slide, name))
+            handle.sliderReleased.connect(self.viewer.lab.search_again)
             self._values[name] = label(wrap=False)
             self._values[name].setFixedWidth(70)
-            for place, widget in enumerate((self._values[name], label(meaning, "muted", wrap=False), slider)):
+            for place, widget in enumerate((self._values[name], label(meaning, "muted", wrap=False), handle)):
                 grid.addWidget(widget, line, place)
         grid.setColumnStretch(2, 1)
         return panel(grid)
@@ -76,9 +75,9 @@ class Teach(QTabWidget):
                 lab.search_again()
 
     def _update_sliders(self) -> None:
-        for name, slider in self.sliders.items():
+        for name, handle in self.sliders.items():
             value = getattr(self.viewer.lab.settings.parameters, name)
-            slider.setValue(round(100 * value))
+            handle.setValue(round(100 * value))
             self._values[name].setText(f"{name} {value:.0%}")
 
     def _teaching_cases(self) -> None:
