@@ -52,11 +52,24 @@ def write_licences(folder: Path) -> None:
         shutil.copy(path, folder)
 
 
+def write_system_licences(folder: Path) -> None:
+    """Of the Debian packages whose libraries PyInstaller copied in."""
+    libraries = [
+        f"*/{path.name}" for path in (BUNDLE / "_internal").glob("lib*.so*") if not path.is_symlink()
+    ]
+    owners = subprocess.run(["dpkg", "-S", *libraries], capture_output=True, text=True).stdout
+    for package in {line.split(":")[0] for line in owners.splitlines()}:
+        if (path := Path("/usr/share/doc", package, "copyright")).is_file():
+            shutil.copy(path, folder / f"{package}.txt")
+
+
 def main() -> None:
     subprocess.run(
         [sys.executable, "-m", "PyInstaller", "--noconfirm", "packaging/tbreader.spec"], cwd=ROOT, check=True
     )
     write_licences(BUNDLE / "licences")
+    if shutil.which("dpkg"):
+        write_system_licences(BUNDLE / "licences")
     extras = ["README.md", "LICENSE", "NOTICE", "resources/icon.png"]
     if sys.platform == "linux":
         extras += ["packaging/tbreader.desktop", "packaging/add-to-menu.sh"]

@@ -11,7 +11,7 @@ from tbreader.demo import demo_path
 ROOT = Path(SPECPATH).parent
 CODECS = ("_shared", "_shared_cython", "_jpeg8", "_jpegls", "_jpeg2k")
 UNUSED_MODULES = (
-    "IPython dask distributed hypothesis llvmlite mypy numba OpenGL pandas psutil pytest setuptools skimage sympy "
+    "IPython jpeg_ls readline yaml dask distributed hypothesis llvmlite mypy numba OpenGL pandas psutil pytest setuptools skimage sympy "
     "tbreader.training tkinter torch PySide6.QtDBus PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtTest"
 ).split()
 UNUSED_FILES = ("test_files", "charset_files", "sample_data", "Qt6Qml", "Qt6Quick", "Qt6VirtualKeyboard", "libqgtk3", "libonnxruntime.so")

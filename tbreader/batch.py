@@ -1,6 +1,8 @@
 """Runs one job on many films, in order and in flat memory, here or on a Dask cluster."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack
 from itertools import chain, islice
 from typing import TypeVar
@@ -10,6 +12,7 @@ from tbreader.errors import InputError
 WORTH_WORKERS = 12  # films; fewer are done before worker processes would have started
 CHUNK = 500  # films handed to joblib at a time, which holds results until they are taken
 CONNECT_SECONDS = 10
+LOCAL_BACKEND = "threading" if getattr(sys, "frozen", False) else "loky"  # loky cannot start from a bundle
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -37,12 +40,18 @@ def run_batch(
         yield from (job(item, spare_core=jobs != 1) for item in items)
         return
 
-    from joblib import Parallel, cpu_count, delayed
+    from joblib import Parallel, cpu_count, delayed, parallel_config
 
     with ExitStack() as stack:
         if scheduler:
             _join_cluster(stack, scheduler)
         workers = -1 if scheduler else jobs or cpu_count(only_physical_cores=True)
-        parallel = Parallel(workers, "dask" if scheduler else "loky", "generator", batch_size=1)
+        with parallel_config("dask" if scheduler else LOCAL_BACKEND):
+            parallel = Parallel(workers, return_as="generator", batch_size=1)
         while chunk := list(islice(items, CHUNK)):
-            yield from parallel(delayed(job)(item, spare_core=False) for item in chunk)
+            try:
+                yield from parallel(delayed(job)(item, spare_core=False) for item in chunk)
+            except BrokenExecutor as error:
+                raise InputError(
+                    "A worker process died, perhaps for lack of memory. Try --jobs 1 --resume."
+                ) from error

@@ -107,7 +107,7 @@ def ray_lengths(outline: Points, centre: Array, count: int) -> Array:
 def sample(image: Image, points: Array) -> Array:
     """Bilinear values of a float32 image at (m, n, 2) points; the edge value beyond the edge."""
     where = np.ascontiguousarray(points, np.float32)
-    return cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return]
+    return cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def blur(image: Image, sigma: float) -> Image:
@@ -123,7 +123,7 @@ def resize(image: Image, width: int, height: int) -> Image:
 
 def overlap(first: Mask, second: Mask) -> tuple[float, float]:
     """The Dice and Jaccard coefficients."""
-    both, either = np.count_nonzero(first & second), np.count_nonzero(first | second)
+    both, either = int((first & second).sum()), int((first | second).sum())
     return 2 * both / max(both + either, 1), both / max(either, 1)
 
 

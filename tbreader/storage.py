@@ -22,7 +22,10 @@ def private_folder(path: Path) -> Path:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Returns once the content is on disk, readable by this user alone. A failure leaves the old file."""
-    descriptor, partial = tempfile.mkstemp(prefix=".", suffix=".part", dir=path.parent)
+    try:
+        descriptor, partial = tempfile.mkstemp(prefix=".", suffix=".part", dir=path.parent)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
     try:
         with open(descriptor, "wb") as stream:
             stream.write(content)

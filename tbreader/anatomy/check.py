@@ -18,8 +18,9 @@ from tbreader.sentences import tr
 
 SIZE = 128
 SMALLEST_SIDE = 200
-FEWEST_GREYS = 16
-FRONTAL_ABOVE = 0.5
+SMALLEST_CONTENT = 140
+FEWEST_GREYS = 24
+FRONTAL_ABOVE = 0.7
 MIRRORED_ABOVE = 0.9
 # The network's outputs.
 KIND, TURNS, NEGATIVE, MIRRORED = slice(0, 4), slice(4, 8), 8, 9
@@ -83,6 +84,8 @@ def checked_picture(film: Film, models: Models) -> tuple[Picture, Orientation]:
     picture = working_picture(film)
     if len(np.unique(np.round(picture.pixels[::4, ::4] * 255))) < FEWEST_GREYS:
         raise RefusedFilm(tr("The picture is blank, or has almost no shades of grey. Export the film again."))
+    if min(picture.file_box.width, picture.file_box.height) < SMALLEST_CONTENT:
+        raise RefusedFilm(tr("Inside its borders the picture is too small. Open the full-size film."))
     kinds, first = _look(picture, models)
     second = first
     if first.corrections:

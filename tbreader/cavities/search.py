@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from scipy.special import expit
 
@@ -13,13 +14,16 @@ from tbreader.cavities.preparation import MM_PER_PIXEL, Prepared
 from tbreader.cavities.seeds import Seed, circles, dark_regions, map_seeds
 from tbreader.cavities.settings import CavitySettings
 from tbreader.cavities.snake import converge
-from tbreader.geometry import area, blur, centroid, directions, sample
+from tbreader.geometry import area, blur, centroid, directions
 from tbreader.models import Models
 
 SAME_SEED = 2.0  # pixels
+NEIGHBOURHOOD = 61
 FEATURES = (
     "cavity map",
     "lesion map",
+    "both maps, smoothed",
+    "how far below the nearest peak of both",
     "film score",
     "gicov",
     "log circularity",
@@ -79,7 +83,11 @@ def find_candidates(prepared: Prepared, maps: LesionMaps, settings: CavitySettin
     grid = prepared.plain
     thresholded, upper, clavicular = _shen_seeds(prepared, settings)
     cavity_map, lesion_map = (layer.onto(grid, outside=-12) for layer in (maps.cavity, maps.lesion))
-    mapped = [] if settings.published else map_seeds(prepared, blur(cavity_map, 2))
+    # Real cavities lie in diseased lung, so the two maps together place them better than either.
+    joint = maps.cavity.showing(blur(maps.cavity.pixels + maps.lesion.pixels, 1))
+    joint_map = blur(joint.onto(grid, outside=-24), 3)
+    below_peak = joint_map - cv2.dilate(joint_map, np.ones((NEIGHBOURHOOD,) * 2, np.uint8))
+    mapped = [] if settings.published else map_seeds(prepared, blur(cavity_map, 2), joint_map)
     seeds = mapped + upper + [seed for seed in clavicular if not _among(seed, upper)]
     if not seeds:
         return CavitySearch(prepared, thresholded, [])
@@ -97,7 +105,7 @@ def find_candidates(prepared: Prepared, maps: LesionMaps, settings: CavitySettin
         wall, inner, outer = measures.wall(greys, contour)
         x, y = np.clip(np.round(centre).astype(int), 0, [grid.width - 1, grid.height - 1])
         is_clavicular = bool(prepared.clavicular[seed.side].mask[y, x])
-        on_maps = [sample(layer, centre[None, None])[0, 0] for layer in (cavity_map, lesion_map)]
+        on_maps = [layer[y, x] for layer in (cavity_map, lesion_map, joint_map, below_peak)]
         shape = [min(gicov, 15), np.log(circularity + 0.02), np.log(diameter)]
         candidates.append(
             Candidate(

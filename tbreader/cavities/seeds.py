@@ -1,4 +1,4 @@
-"""Starting circles: Shen's, from dark clusters (III.A), and ours, from the network's cavity map."""
+"""Starting circles: Shen's, from dark clusters (III.A), and ours, from the network's maps."""
 
 from dataclasses import dataclass
 
@@ -12,11 +12,10 @@ from tbreader.geometry import blur, disc
 PUBLISHED_COEFFICIENTS = (10.977, -118.784, 389.359)  # equation 5
 SMALLEST_RADIUS = 3.0
 MOST_REGIONS = 16  # in one zone, largest first
-MAP_FLOOR = -6.0  # a logit
-MOST_PEAKS = 3  # in one lung
+CAVITY_FLOOR, JOINT_FLOOR = -5.0, -10.0  # logits
+MOST_PEAKS = 2  # of one map, in one lung
 PEAK_SPACING = 14
 HOLLOW_WITHIN = 8
-PEAK_REACHES = (20.0, 44.0)
 
 
 @dataclass(frozen=True)
@@ -43,19 +42,24 @@ def circles(regions: Mask, side: Side) -> list[Seed]:
     return [Seed(side, centres[1 + i], float(radii[i]), float(radii[i] * 1.6 + 14)) for i in largest]
 
 
-def map_seeds(prepared: Prepared, logits: Image) -> list[Seed]:
-    """At each peak of the cavity map, a near-sighted snake and a far-sighted one."""
+def _peaks(logits: Image, lung: Mask, floor: float) -> list[Array]:
     square = np.ones((2 * PEAK_SPACING + 1,) * 2, np.uint8)
-    peaks = (logits >= cv2.dilate(logits, square)) & (logits > MAP_FLOOR)
+    near_lung = cv2.dilate(lung.view(np.uint8), square).view(bool)
+    found = np.argwhere(near_lung & (logits >= cv2.dilate(logits, square)) & (logits > floor))[:, ::-1]
+    return sorted(found, key=lambda point: -logits[point[1], point[0]])[:MOST_PEAKS]
+
+
+def map_seeds(prepared: Prepared, cavity: Image, joint: Image) -> list[Seed]:
+    """At each peak of both maps of logits, a far-sighted snake, and a near-sighted one in a hollow."""
     smooth = blur(prepared.enhanced, 2.5)
     around = np.argwhere(disc(HOLLOW_WITHIN))[:, ::-1] - HOLLOW_WITHIN
-    limits = np.array(logits.shape[::-1]) - 1
+    limits = np.array(smooth.shape[::-1]) - 1
     seeds = []
     for side, lung in prepared.lungs.items():
-        found = np.argwhere(peaks & cv2.dilate(lung.view(np.uint8), square).view(bool))[:, ::-1]
-        for peak in sorted(found, key=lambda point: -logits[point[1], point[0]])[:MOST_PEAKS]:
-            near = np.clip(peak + around, 0, limits)
-            hollow = near[smooth[near[:, 1], near[:, 0]].argmin()]
-            for centre, reach in zip((hollow, peak), PEAK_REACHES, strict=True):
-                seeds.append(Seed(side, centre.astype(float), reach / 5, reach))
+        for logits, floor, reaches in ((cavity, CAVITY_FLOOR, (20, 44)), (joint, JOINT_FLOOR, (26, 32))):
+            for peak in _peaks(logits, lung, floor):
+                near = np.clip(peak + around, 0, limits)
+                hollow = near[smooth[near[:, 1], near[:, 0]].argmin()]
+                for centre, reach in zip((hollow, peak), reaches, strict=True):
+                    seeds.append(Seed(side, centre.astype(float), reach / 4.5, reach))
     return seeds

@@ -10,6 +10,7 @@ from tbreader.films.film import Film
 from tbreader.geometry import Box, resize
 
 WORKING_SIDE = 512  # the short side of the films that the models were trained on
+SEARCH_SIDE = 900  # borders are sought at this size or up to twice it
 MAX_ASPECT = 4  # a longer strip is scaled by its long side, to bound the work
 FLAT_BORDER = 0.03  # a border row varies by less than this share of the picture's range
 GREY_PERCENTILES = (0.5, 99.5)
@@ -38,6 +39,11 @@ class Picture:
     @property
     def height(self) -> int:
         return int(self.pixels.shape[0])
+
+    @property
+    def file_box(self) -> Box:
+        """The part of the file that this covers."""
+        return Box.around(self.to_file(np.array([[-0.4, -0.4], [self.width - 0.6, self.height - 0.6]])))
 
     def to_file(self, points: Points) -> Points:
         return _apply(self.transform, points)
@@ -92,11 +98,16 @@ def shrunk(film: Film, side: int) -> Picture:
     return Picture(blocks, _scaling(step, step))
 
 
+def _centre(pixels: Image) -> Image:
+    rows, columns = pixels.shape
+    return pixels[rows // 6 : rows - rows // 6, columns // 6 : columns - columns // 6]
+
+
 def _without_borders(picture: Picture) -> Picture:
     """Cuts off flat margins of any grey, also a white one around a black one."""
     for _ in range(3):
         pixels = picture.pixels
-        flat = FLAT_BORDER * float(np.ptp(pixels))
+        flat = FLAT_BORDER * float(np.ptp(np.percentile(_centre(pixels)[::4, ::4], (1, 99))))
         rows = np.flatnonzero(np.ptp(pixels, axis=1) > flat)
         columns = np.flatnonzero(np.ptp(pixels, axis=0) > flat)
         if len(rows) < 2 or len(columns) < 2:
@@ -110,7 +121,9 @@ def _without_borders(picture: Picture) -> Picture:
 
 def working_picture(film: Film) -> Picture:
     """What every model starts from: square pixels, no borders, greys from 0 to 1, 512 px."""
-    picture = _without_borders(shrunk(film, 900))
+    picture = _without_borders(shrunk(film, SEARCH_SIDE))
+    if picture.transform[0, 0] > 1 and min(picture.pixels.shape) < WORKING_SIDE:  # it was mostly border
+        picture = _without_borders(Picture(film.pixels, np.eye(3)).cropped(picture.file_box))
     width, height = picture.width, picture.height * film.aspect
     scale = WORKING_SIDE / max(min(width, height), max(width, height) / MAX_ASPECT)
     picture = picture.showing(picture.pixels.astype(np.float32))
@@ -122,6 +135,5 @@ def working_picture(film: Film) -> Picture:
 
 def standardised(pixels: Image) -> Image:
     """Zero mean and unit deviation over the central two thirds, as the networks take it."""
-    rows, columns = pixels.shape
-    centre = pixels[rows // 6 : rows - rows // 6, columns // 6 : columns - columns // 6]
+    centre = _centre(pixels)
     return np.clip((pixels - centre.mean()) / (centre.std() + 1e-3), -5, 5).astype(np.float32)

@@ -2,6 +2,7 @@
 
 from typing import BinaryIO
 
+import cv2
 import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageOps
@@ -31,6 +32,17 @@ def read_raster(stream: BinaryIO) -> Film:
         # A phone's JPEG (MPO) carries a preview as a second frame.
         if image.format != "MPO" and getattr(image, "n_frames", 1) > 1:
             raise RefusedFilm(tr("The file holds several pictures. Save the chest film on its own."))
+        if (
+            len(image.getbands()) > 1
+            and any(";16" in str(tile.args) for tile in image.tile)
+            and image.format != "BMP"
+        ):
+            stream.seek(0)  # Pillow would keep only the top 8 bits of 16-bit colour
+            return Film(
+                np.asarray(
+                    cv2.imdecode(np.frombuffer(stream.read(), np.uint8), cv2.IMREAD_ANYDEPTH), np.uint16
+                )
+            )
         ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith("I;16"):
             return Film(np.asarray(image).astype(np.uint16))

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tbreader.gui.workers import Job, Workers
 from tbreader.records.opening import Opened, open_entry
+from tbreader.records.reads import Read, Typed
 from tbreader.records.store import Records, Stored
 from tbreader.records.worklist import Entry
 from tbreader.scoring.profiles import Profile
@@ -126,6 +127,8 @@ class Loader(QObject):
             self.progressed.emit()
 
     def _show(self, entry: Entry, opened: Opened) -> None:
+        if entry.key and opened.key not in ("", entry.key):  # its file now holds another film
+            entry.key, entry.summary, entry.read, entry.typed = "", None, Read(), Typed()
         wanted = self._urgent + self._upcoming
         if entry in wanted and (opened.film or opened.reason):
             self.opened[entry] = opened
@@ -137,7 +140,7 @@ class Loader(QObject):
 
     def _finish(self, entry: Entry, opened: Opened, stored: Stored) -> None:
         del self._running[entry]
-        if opened.key and opened.key != entry.key:  # a new entry, or its file now holds another film
+        if opened.key and opened.key != entry.key:
             entry.key, entry.read, entry.typed = opened.key, stored.read, stored.typed
         entry.summary = stored.summary
         entry.shown |= stored.shown or not self._context()[2]

@@ -6,7 +6,7 @@ from tbreader.subscores.peaks import likelihood_map, marks
 from tbreader.subscores.subsystem import Chest, Subscore
 
 MEANINGS = {"focal": tr("Nodules")}
-FAINTEST_NODULE = 0.01
+FAINTEST_NODULE = 0.0002
 
 
 def measure(chest: Chest, models: Models) -> dict[str, Subscore]:

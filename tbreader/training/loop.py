@@ -81,7 +81,7 @@ def fit(recipe: Recipe, checkpoint: Path) -> Segmenter | Classifier:
             state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
             torch.save({**state, "done": step + 1}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
-    return network.eval()  # type: ignore[no-any-return]
+    return network.eval()
 
 
 def export(network: Segmenter | Classifier, size: int, path: Path) -> None:

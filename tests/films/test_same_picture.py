@@ -160,3 +160,13 @@ def test_turned_and_negative_films_are_put_right(turns, negative, chest8, plain,
     assert abs(result["score"] - plain["score"]) <= 1
     expected = np.rot90(fill(np.array(plain["lungs"]["right"]), chest8.shape), turns)
     assert overlap(fill(np.array(result["lungs"]["right"]), expected.shape), expected)[0] > 0.98
+
+
+def test_twelve_bits_inside_sixteen_bit_colour(chest, tmp_path):
+    cv2.imwrite(str(tmp_path / "x.png"), np.dstack([chest] * 3))
+    assert_looks_same(tmp_path / "x.png", chest)
+
+
+def test_a_small_film_on_a_huge_canvas_keeps_its_detail(chest8, plain, tmp_path):
+    cv2.imwrite(str(tmp_path / "x.png"), np.pad(chest8, 1700))
+    assert abs(assert_same(tmp_path / "x.png", plain)["score"] - plain["score"]) <= 1

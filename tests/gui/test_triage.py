@@ -1,6 +1,8 @@
 import shutil
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTranslator
+
+from tbreader.records.reads import Typed
 
 
 def test_a_typed_age_turns_a_negative_into_a_referral(open_window, qtbot, png, flags_nothing):
@@ -44,3 +46,28 @@ def test_nothing_listens_by_default(open_window):
     window = open_window("triage")
     window.intake.apply_preferences()
     assert window.intake.receiver is None and window.session.preferences.listen_address == "127.0.0.1"
+
+
+def test_a_translation_reaches_the_answer_and_the_engines_reason(open_window, qapp, tmp_path):
+    class Shouting(QTranslator):
+        def translate(self, context, text, *_):
+            return text.upper() if context in ("Wording", "") else None
+
+    translator = Shouting()
+    qapp.installTranslator(translator)
+    try:
+        (tmp_path / "empty.png").touch()
+        answer = open_window("triage", tmp_path / "empty.png").workspace.answer
+        assert answer.verdict.text() == "CANNOT READ" and "FILE IS EMPTY" in answer.advice.text()
+    finally:
+        qapp.removeTranslator(translator)
+
+
+def test_an_overwritten_file_does_not_inherit_the_last_patients_name(open_window, qtbot, films):
+    window = open_window("triage", films / "a.dcm")
+    session = window.session
+    session.type_identity(session.current, Typed("Ann", 30))
+    shutil.copy(films / "b.dcm", films / "a.dcm")
+    session.loader.restart(session.entries)
+    open_window.settle(window)
+    assert session.current.typed == Typed() and window.workspace.name.text() == ""

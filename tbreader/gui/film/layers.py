@@ -12,7 +12,7 @@ from tbreader.gui.film.lab import Lab
 from tbreader.gui.film.styles import Drawing, Style
 
 CAVITY_STYLES = {Style.UNREVIEWED, Style.TRUE, Style.FALSE, Style.MISSED}
-CLEAR_NODULE = 0.15  # fainter ones are drawn only as the focal subscore's evidence
+CLEAR_NODULE, FAINT_NODULE = 0.1, 0.005  # faint ones are drawn only as the focal subscore's evidence
 
 
 @dataclass
@@ -60,13 +60,10 @@ def drawing_of(lab: Lab, layers: Layers) -> Drawing:
         drawing.add(Style.MEASURED, subscores["shape"].outlines)
         drawing.add(Style.EXPECTED, subscores["shape"].expected)
     if Style.NODULE in shown or clicked == "focal":
+        faintest = FAINT_NODULE if clicked == "focal" else CLEAR_NODULE
         drawing.add(
             Style.NODULE,
-            [
-                m.contour
-                for m in subscores["focal"].marks
-                if clicked == "focal" or m.likelihood > CLEAR_NODULE
-            ],
+            [m.contour for m in subscores["focal"].marks if m.likelihood > faintest],
         )
     if Style.CIRCLE in shown or layers.stage in ("circles", "snakes"):
         drawing.add(Style.CIRCLE, [candidate.circle for candidate in search.candidates])

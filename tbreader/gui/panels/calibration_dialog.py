@@ -1,6 +1,7 @@
 """Adapting to a site, from the window."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
@@ -9,10 +10,11 @@ from tbreader.errors import InputError
 from tbreader.gui.session import Session
 from tbreader.gui.widgets import button, choice, column, file_to_open, label, row
 from tbreader.gui.workers import Job
-from tbreader.scoring.calibration import Calibration
 from tbreader.scoring.combination import RULES
 from tbreader.scoring.profiles import save_profile
-from tbreader.site_films import calibrate_site
+
+if TYPE_CHECKING:
+    from tbreader.scoring.calibration import Calibration
 
 
 class CalibrationDialog(QDialog):
@@ -99,14 +101,15 @@ class CalibrationDialog(QDialog):
         def count(done: int, total: int) -> None:
             self.output.setPlainText(self.tr("Scoring film {0} of {1}…").format(done, total))
 
-        self._job = self._session.workers.start(
-            lambda job: calibrate_site(*request, lambda *counts: job.tell(count, *counts)),
-            self._show,
-            self.output.setPlainText,
-        )
+        def work(job: Job) -> "Calibration":
+            from tbreader.site_films import calibrate_site  # scikit-learn is slow to import
+
+            return calibrate_site(*request, lambda *counts: job.tell(count, *counts))
+
+        self._job = self._session.workers.start(work, self._show, self.output.setPlainText)
         return None
 
-    def _show(self, calibration: Calibration) -> None:
+    def _show(self, calibration: "Calibration") -> None:
         self._calibration = calibration
         self.output.setPlainText(calibration.summary())
         self.save.setEnabled(True)

@@ -107,10 +107,11 @@ class Review(QWidget):
         )
 
     def _answer(self, kind: Label) -> None:
-        """A blind read stays on the film, to show the result."""
+        """Moves on to an unread film, which may have been sorted above. A blind read stays for its result."""
         session = self._session
         if session.answer(kind) and not session.preferences.blind:
-            session.step(1)
+            unread = (entry for entry in session.following() + session.order if entry.read.label is None)
+            session.select(next(unread, session.current))
         else:
             self.refresh()
 
