@@ -14,7 +14,7 @@ from tbreader.cavities.settings import CavitySettings, Limit
 
 SMALLEST_MM = 10.0
 CLAVICULAR_SLACK = 3  # times the circularity threshold
-SAME_CAVITY_MM = 15.0  # the default method merges contours whose rims are closer than this
+SAME_CAVITY_MM = 5.0  # the default method merges contours whose rims are closer than this
 
 Limits = Mapping[tuple[Side, Limit], float]
 

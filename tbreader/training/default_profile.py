@@ -12,11 +12,12 @@ from tbreader.labels.index import Case
 from tbreader.scoring.fitting import fit_combination
 from tbreader.scoring.population import NAMES, Population
 from tbreader.scoring.profiles import DEFAULT, Profile
-from tbreader.scoring.roc import WHO_SENSITIVITY, WHO_SPECIFICITY, auc
+from tbreader.scoring.roc import auc, threshold_for
 from tbreader.subscores.registry import SUBSYSTEMS
 from tbreader.training.workshop import Workshop, each, some
 
 OTHER_FILMS = 220  # of each class, from the sources that have only one
+SENSITIVITY = 0.92  # out of fold; leaves a margin over the WHO minimum in sensitivity and specificity
 SHARES = (0.02, 0.06, 0.15)  # of the network's weight, that another subsystem may get
 
 
@@ -59,15 +60,6 @@ def _across_sources(groups: list[tuple[Array, Array]]) -> list[float]:
     ]
 
 
-def _balanced_threshold(groups: list[tuple[Array, Array]]) -> float:
-    """Where the worst group's misses and false alarms are the same share of what the WHO allows."""
-    cuts = np.arange(1, 1000) / 10
-    missed = [(s[y] < cuts[:, None]).mean(axis=1) / (1 - WHO_SENSITIVITY) for s, y in groups if y.any()]
-    alarms = [(s[~y] >= cuts[:, None]).mean(axis=1) / (1 - WHO_SPECIFICITY) for s, y in groups if not y.all()]
-    worst = np.max(missed + alarms, axis=0)
-    return round(float(np.median(cuts[worst == worst.min()])), 1)
-
-
 def default_profile(shop: Workshop) -> Profile:
     """A weighted sum whose weights do best on the worst pairing of sources.
 
@@ -84,4 +76,7 @@ def default_profile(shop: Workshop) -> Profile:
     alone = np.array(_across_sources(scored(_weights((0,) * (len(SUBSYSTEMS) - 1)))))
     options = map(_weights, itertools.product(SHARES, repeat=len(SUBSYSTEMS) - 1))
     best = max(options, key=lambda weights: float(np.min(_across_sources(scored(weights)) - alone)))
-    return Profile(DEFAULT, "", _balanced_threshold(scored(best)), fit_combination("sum", NAMES, home, best))
+    combination = fit_combination("sum", NAMES, home, best)
+    return Profile(
+        DEFAULT, "", threshold_for(SENSITIVITY, home.scores(combination)[home.labels]), combination
+    )
