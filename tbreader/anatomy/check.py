@@ -9,6 +9,7 @@ from enum import IntEnum
 import numpy as np
 from scipy.special import expit, softmax
 
+from tbreader.anatomy.light_box import is_on_light_box
 from tbreader.arrays import Array
 from tbreader.errors import RefusedFilm
 from tbreader.films.film import Film
@@ -43,6 +44,10 @@ REASONS = {
     Kind.OTHER: tr("This does not look like a frontal chest X-ray. Open a front (PA or AP) chest film."),
 }
 UNSURE = tr("It is not clear which way up this picture is. Open the original film from the X-ray unit.")
+PHOTOGRAPH = tr(
+    "This looks like a photograph of a film, and those cannot be scored reliably. Use the X-ray "
+    "unit's own file, or have a clinician read the film."
+)
 TURN_NAMES = {
     1: tr("rotated 90 degrees anticlockwise"),
     2: tr("rotated 180 degrees"),
@@ -95,4 +100,6 @@ def checked_picture(film: Film, models: Models) -> tuple[Picture, Orientation]:
         raise RefusedFilm(REASONS[Kind(1 + int(kinds[1:].argmax()))])
     if second.corrections:
         raise RefusedFilm(UNSURE)
+    if film.tinted and is_on_light_box(picture.pixels):
+        raise RefusedFilm(PHOTOGRAPH)
     return picture, Orientation(first.turns, first.negative, second.heart_on_right)

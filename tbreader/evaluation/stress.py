@@ -1,5 +1,6 @@
 """How scores hold up when the same films are rendered, framed or diseased otherwise."""
 
+import io
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from tbreader.errors import RefusedFilm
 from tbreader.evaluation.markdown import NOTHING, mean_cell, table
 from tbreader.evaluation.outcomes import Outcome
 from tbreader.films.film import Film
-from tbreader.films.reading import read_film
+from tbreader.films.reading import decode_film, read_film
 from tbreader.geometry import Box, area, contains, resize
 from tbreader.labels.index import Case, Reference
 from tbreader.models import default_models
@@ -28,6 +29,7 @@ from tbreader.simulation.framing import random_framing
 
 EVERY = 4  # each film gets every fourth stress, in turn
 SIMULATED_EVERY = 3
+PHOTOGRAPH = "phone photograph"
 
 
 def _framed(rng: Generator, image: Image, zoom: tuple[float, float], tilt: float, margin: float) -> Image:
@@ -38,12 +40,11 @@ def _framed(rng: Generator, image: Image, zoom: tuple[float, float], tilt: float
 
 
 def photograph(rng: Generator, image: Image) -> Image:
-    """A phone's picture of a film on a light box, as the reader greys it."""
+    """A phone's picture of a film on a light box, in colour."""
     image = _framed(rng, rendering.tone_curve(rng, image), (1.1, 1.35), 12, rng.uniform(0.8, 1))
     for effect in (rendering.shading, rendering.glare, rendering.defocus, rendering.noise):
         image = effect(rng, image)
-    tinted = np.clip(image[..., None] * rng.uniform(0.75, 1.1, 3), 0, 1).astype(np.float32)
-    return rendering.jpeg(rng, cv2.cvtColor(tinted, cv2.COLOR_RGB2GRAY))
+    return np.clip(rendering.jpeg(rng, image)[..., None] * rng.uniform(0.75, 1.1, 3), 0, 1)
 
 
 STRESSES: dict[str, rendering.Rendering] = {
@@ -58,7 +59,7 @@ STRESSES: dict[str, rendering.Rendering] = {
     "tilt": lambda rng, image: _framed(rng, image, (1.05, 1.1), 18, 0),
     "breast shadows": rendering.breast_shadows,
     "burned-in text": rendering.burned_in_text,
-    "phone photograph": photograph,
+    PHOTOGRAPH: photograph,
 }
 
 
@@ -117,7 +118,8 @@ class Trial:
 
 
 def _as_film(image: Image) -> Film:
-    return Film(cv2.convertScaleAbs(np.ascontiguousarray(image), alpha=255))
+    _, content = cv2.imencode(".bmp", cv2.convertScaleAbs(np.ascontiguousarray(image), alpha=255))
+    return decode_film(io.BytesIO(content.tobytes()))
 
 
 def _cavity_trial(rng: Generator, plain: Evidence) -> Trial:
@@ -182,7 +184,9 @@ def _drift(trials: list[Trial]) -> str:
 
 def stress_tables(trials: list[Trial]) -> str:
     by_name = {name: [t for t in trials if t.name == name] for name in (*STRESSES, *SIMULATIONS, "cavity")}
-    groups = {name: by_name[name] for name in STRESSES} | {"all": [t for t in trials if t.name in STRESSES]}
+    groups = {name: by_name[name] for name in STRESSES} | {
+        "all but photographs": [t for t in trials if t.name in STRESSES and t.name != PHOTOGRAPH]
+    }
     stressed = [
         (
             name,

@@ -1,6 +1,7 @@
 """A result as DICOM objects in the film's own study: a secondary capture and a structured report."""
 
 import io
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,9 @@ STUDY_FIELDS = [
     "ReferringPhysicianName",
 ]
 CAPTURE_SERIES, REPORT_SERIES = 9001, 9002
+
+# highdicom's warnings quote the patient's name.
+warnings.filterwarnings("ignore", module=r"highdicom\.")
 
 
 def _source(path: Path, key: str) -> Dataset:

@@ -1,5 +1,6 @@
 """A pydicom decoding plugin on imagecodecs, which is fast and also reads 12-bit JPEG."""
 
+from functools import partial
 from typing import Any
 
 import imagecodecs
@@ -30,7 +31,7 @@ def decode_frame(source: bytes, runner: DecodeRunner) -> bytes:
         raise ValueError("the compressed picture is incomplete")
     # A stream that is larger than its header says does not fit, and fails before decoding.
     room = bytearray(runner.rows * runner.columns * runner.samples_per_pixel * 2)
-    decode: Any = imagecodecs.jpeg2k_decode
+    decode: Any = partial(imagecodecs.jpeg2k_decode, numthreads=2)  # by far the slowest to decode
     if runner.transfer_syntax in uid.JPEGTransferSyntaxes:
         decode = imagecodecs.jpeg8_decode
     elif runner.transfer_syntax in uid.JPEGLSTransferSyntaxes:

@@ -28,6 +28,7 @@ class Film:
     aspect: float = 1.0  # a pixel's height over its width
     window: tuple[float, float] | None = None  # the header's black and white levels
     identity: Identity = field(default_factory=Identity)
+    tinted: bool = False  # the file had a colour cast, which X-ray units do not give
 
 
 def check_size(width: int, height: int) -> None:

@@ -13,6 +13,7 @@ from tbreader.films.film import Film, check_size
 from tbreader.sentences import tr
 
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP")
+LEAST_TINT = 2  # grey levels between the channels
 DEEP_MODES = ("I", "F")  # Pillow's modes of more than 8 bits start with these
 
 # `check_size` sets the limit. Pillow's own would warn below it and hide the size above it.
@@ -23,6 +24,11 @@ def full_range(values: Array) -> Image:
     """Any numbers, stretched over uint16."""
     values = np.nan_to_num(values.astype(np.float32), posinf=0, neginf=0)
     return np.asarray(np.rint((values - values.min()) * (65535 / (np.ptp(values) or 1))), np.uint16)
+
+
+def _is_tinted(image: Pillow.Image) -> bool:
+    colours = np.asarray(image.resize((48, 48), Pillow.Resampling.NEAREST).convert("RGB"))
+    return bool(np.median(np.ptp(colours, axis=2)) >= LEAST_TINT)
 
 
 def read_raster(stream: BinaryIO) -> Film:
@@ -48,4 +54,4 @@ def read_raster(stream: BinaryIO) -> Film:
             return Film(np.asarray(image).astype(np.uint16))
         if image.mode.startswith(DEEP_MODES):
             return Film(full_range(np.asarray(image)))
-        return Film(np.asarray(image.convert("L")))
+        return Film(np.asarray(image.convert("L")), tinted=_is_tinted(image))

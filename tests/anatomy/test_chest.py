@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from pydicom.data import get_testdata_file
 
+import tbreader
 from tbreader.analysis import analyse
 from tbreader.anatomy.clavicles import cheapest_path
 from tbreader.anatomy.features import local_features
@@ -12,6 +13,7 @@ from tbreader.anatomy.lung_pc import lung_pc
 from tbreader.anatomy.zones import ZONES, lung_zones
 from tbreader.decision import HEART_ON_RIGHT, decide
 from tbreader.errors import RefusedFilm
+from tbreader.evaluation.stress import photograph
 from tbreader.films.film import Film
 from tbreader.films.reading import read_film
 from tbreader.geometry import area, fill, overlap
@@ -91,3 +93,14 @@ def test_other_real_pictures_are_refused(name, models):
 def test_a_heart_on_the_right_gets_a_notice(chest8, evidence, models, profile):
     assert HEART_ON_RIGHT not in decide(evidence, profile, None).notices
     assert HEART_ON_RIGHT in decide(analyse(Film(chest8[:, ::-1].copy()), models), profile, None).notices
+
+
+def test_a_photograph_is_refused_but_a_tinted_or_white_framed_film_is_not(chest8, tmp_path):
+    taken = photograph(np.random.default_rng(1), chest8.astype(np.float32) / 255) * 255
+    pictures = {"photo": taken, "tinted": chest8[..., None] * [1, 0.9, 0.8], "framed": taken.mean(axis=2)}
+    reasons = {}
+    for name, pixels in pictures.items():
+        cv2.imwrite(str(tmp_path / f"{name}.jpg"), pixels.astype(np.uint8))
+        reasons[name] = tbreader.score_file(tmp_path / f"{name}.jpg")["reason"]
+    assert "photograph of a film" in reasons.pop("photo")
+    assert reasons == {"tinted": None, "framed": None}

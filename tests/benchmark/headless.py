@@ -23,7 +23,7 @@ from tbreader.models import default_models
 from tbreader.subscores import shape, texture
 from tbreader.subscores.subsystem import Chest
 
-REPEATS = 7
+REPEATS = 5
 BATCH = 30
 
 

@@ -3,6 +3,7 @@
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
@@ -127,3 +128,10 @@ def test_a_refused_send_is_an_error(results, tmp_path):
             send([dcmread(path) for path in results], "TBREADER", Node("PACS", HOST, receiver.port))
     finally:
         receiver.stop()
+
+
+def test_no_header_value_reaches_standard_error(chest, tmp_path):
+    film = write_dicom(tmp_path / "x.dcm", chest, PatientName="Secret", PatientID="Secret" * 20)
+    command = [sys.executable, "-m", "tbreader", "report", film, "--dicom", tmp_path / "out"]
+    done = subprocess.run(command, capture_output=True)
+    assert done.returncode == 0 and b"Secret" not in done.stderr
