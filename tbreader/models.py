@@ -3,6 +3,7 @@
 import hashlib
 import os
 import threading
+import zlib
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -44,7 +45,7 @@ class Models:
             digest = hashlib.sha256()
             for path in sorted(self.folder.iterdir()):
                 if path.suffix in MODEL_SUFFIXES:
-                    digest.update(path.read_bytes())
+                    digest.update(zlib.crc32(path.read_bytes()).to_bytes(4))  # far faster to start
             self._version = digest.hexdigest()[:12]
         return self._version
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
-from scipy.special import expit, softmax
+import scipy
 
 from tbreader.anatomy.light_box import is_on_light_box
 from tbreader.arrays import Array
@@ -73,9 +73,9 @@ class Orientation:
 
 def _look(picture: Picture, models: Models) -> tuple[Array, Orientation]:
     logits = models.logits("check", standardised(picture.resized(SIZE, SIZE).pixels))
-    mirrored = bool(expit(logits[MIRRORED]) > MIRRORED_ABOVE)
+    mirrored = bool(scipy.special.expit(logits[MIRRORED]) > MIRRORED_ABOVE)
     orientation = Orientation(int(logits[TURNS].argmax()), bool(logits[NEGATIVE] > 0), mirrored)
-    return softmax(logits[KIND]), orientation
+    return scipy.special.softmax(logits[KIND]), orientation
 
 
 def checked_picture(film: Film, models: Models) -> tuple[Picture, Orientation]:

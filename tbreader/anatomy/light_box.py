@@ -12,7 +12,7 @@ BRIGHT = 0.6
 DROP = 0.25  # from the light box to the film, within EDGE_WIDTH
 EDGE_WIDTH = 6
 LEAST_MARGIN = 5  # pixels; scanners leave thinner white rims
-LIT_SHARE = 0.08
+LIT_SHARE = 0.18  # the geometric mean over the top, left and right
 
 
 def _lit_share(rows: Image) -> float:
@@ -30,5 +30,5 @@ def is_on_light_box(upright: Image) -> bool:
     The film's edge shows only where the film is dark: above and beside the shoulders.
     """
     upper = blur(upright, 1)[: len(upright) // 2]
-    shares = sorted(map(_lit_share, (upper, upper[:, ::-1], upper.T)))
-    return shares[1] > LIT_SHARE
+    shares = [_lit_share(side) + 0.02 for side in (upper, upper[:, ::-1], upper.T)]
+    return bool(np.cbrt(np.prod(shares)) > LIT_SHARE)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from tbreader.arrays import SIDES, Image, Points, Side
 from tbreader.films.picture import Picture, standardised
@@ -34,7 +34,7 @@ def largest_lung(likelihood: Image) -> Points | None:
 
 def rough_lung_box(picture: Picture, models: Models, network: str = NETWORK) -> Box:
     """Around both lungs, from one look at the whole picture; all of it unless both are seen."""
-    likelihood = expit(_logits(picture, models, network))
+    likelihood = scipy.special.expit(_logits(picture, models, network))
     grid = picture.showing(likelihood[0])
     lungs = [lung for side in likelihood[:2] if (lung := largest_lung(side)) is not None]
     if len(lungs) < 2:
@@ -48,5 +48,5 @@ def anatomy_maps(picture: Picture, models: Models, network: str = NETWORK) -> An
     mirrored = _logits(grid.showing(grid.pixels[:, ::-1].copy()), models, network)[[1, 0, 2], :, ::-1]
     logits = (_logits(grid, models, network) + mirrored) / 2
     grid = grid.resized(SIZE)
-    *lungs, clavicles = (expit(resize(layer, grid.width, grid.height)) for layer in logits)
+    *lungs, clavicles = (scipy.special.expit(resize(layer, grid.width, grid.height)) for layer in logits)
     return AnatomyMaps(grid, dict(zip(SIDES, lungs, strict=True)), clavicles)

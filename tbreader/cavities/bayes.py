@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import comb, ndtri
+import scipy
 
 from tbreader.arrays import Array
 
@@ -79,7 +79,9 @@ class Mixture:
 
 
 def _binomial(chance: float) -> Array:
-    return np.asarray(comb(SAMPLES, PATTERNS) * chance**PATTERNS * (1 - chance) ** (SAMPLES - PATTERNS))
+    return np.asarray(
+        scipy.special.comb(SAMPLES, PATTERNS) * chance**PATTERNS * (1 - chance) ** (SAMPLES - PATTERNS)
+    )
 
 
 def _count(share: float) -> int:
@@ -100,7 +102,7 @@ def radius_model(gamma: float, c_m: float) -> tuple[float, float]:
     """How far an off-circle sample lies from the circle, and the longest radius (16 to 19)."""
     mu = math.log(max(gamma, LOWEST_GAMMA), math.pi)
     sigma = mu**2
-    return math.hypot(mu, sigma), 8 * max(mu + sigma * float(ndtri(c_m)), 0.05)
+    return math.hypot(mu, sigma), 8 * max(mu + sigma * float(scipy.special.ndtri(c_m)), 0.05)
 
 
 def circularity_mixture(gamma: float, parameters: ShenParameters) -> Mixture:

@@ -2,8 +2,7 @@
 
 import cv2
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from tbreader.arrays import Array, Image, Mask
 
@@ -13,8 +12,8 @@ SMALLEST_CLUSTER = 50
 
 
 def _components(count: int, first: Array, second: Array) -> Array:
-    graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
-    return np.asarray(connected_components(graph, directed=False)[1])
+    graph = scipy.sparse.coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
+    return np.asarray(scipy.sparse.csgraph.connected_components(graph, directed=False)[1])
 
 
 def _merge_small(labels: Array, values: Array, first: Array, second: Array) -> Array:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from tbreader.anatomy.lesion_maps import LesionMaps
 from tbreader.arrays import SIDES, Array, Mask, Points, Side
@@ -128,7 +128,10 @@ def find_candidates(prepared: Prepared, maps: LesionMaps, settings: CavitySettin
 
 def with_confidence(candidates: list[Candidate], weights: Array) -> list[Candidate]:
     """A logistic model, whose last weight is the intercept. The most confident come first."""
-    rated = [replace(c, confidence=float(expit(c.features @ weights[:-1] + weights[-1]))) for c in candidates]
+    rated = [
+        replace(c, confidence=float(scipy.special.expit(c.features @ weights[:-1] + weights[-1])))
+        for c in candidates
+    ]
     return sorted(rated, key=lambda candidate: -candidate.confidence)
 
 

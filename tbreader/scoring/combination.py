@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, log_expit
+import scipy
 
 from tbreader.anatomy.lung_pc import neighbour_vote
 from tbreader.arrays import Array
@@ -32,7 +32,7 @@ def _forest(z: Array, trees: Parameters) -> Array:
 # factors, so it takes each value's logistic function; its logarithm ranks the same.
 RULES: dict[str, Callable[[Array, Parameters], Array]] = {
     "sum": lambda z, p: z @ p["weights"],
-    "product": lambda z, p: log_expit(z).sum(axis=1),
+    "product": lambda z, p: scipy.special.log_expit(z).sum(axis=1),
     "maximum": lambda z, p: z.max(axis=1),
     "lda": lambda z, p: z @ p["weights"],
     "knn": lambda z, p: neighbour_vote(z, p["points"], p["labels"], NEIGHBOURS),
@@ -59,7 +59,7 @@ class Combination:
         """0 to 100 for each row of subscores, in the order of `names`; the anchors give 12 and 88."""
         output = RULES[self.rule](normalised(subscores, self.mean, self.deviation), self.parameters)
         low, high = self.anchors
-        return np.asarray(100 * expit(4 * (output - (low + high) / 2) / max(high - low, 1e-6)))
+        return np.asarray(100 * scipy.special.expit(4 * (output - (low + high) / 2) / max(high - low, 1e-6)))
 
     def explain(self, subscores: Mapping[str, float]) -> tuple[float, dict[str, float]]:
         """A film's score, and how far it would fall if each subscore alone were a normal film's."""

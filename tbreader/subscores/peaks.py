@@ -2,8 +2,7 @@
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.special import expit
+import scipy
 
 from tbreader.films.picture import Picture
 from tbreader.geometry import outlines
@@ -15,7 +14,7 @@ MOST_MARKS = 12
 
 def likelihood_map(logits: Picture) -> Picture:
     size = (logits.width * ENLARGEMENT, logits.height * ENLARGEMENT)
-    return logits.showing(expit(cv2.resize(logits.pixels, size, interpolation=cv2.INTER_CUBIC)))
+    return logits.showing(scipy.special.expit(cv2.resize(logits.pixels, size, interpolation=cv2.INTER_CUBIC)))
 
 
 def marks(likelihood: Picture, floor: float) -> list[Mark]:
@@ -30,7 +29,9 @@ def marks(likelihood: Picture, floor: float) -> list[Mark]:
         _, hills = cv2.connectedComponents((values >= values[y, x] / 2).view(np.uint8))
         hill = hills == hills[y, x]
         if not (hill & claimed).any():  # else it is only a stronger peak's shoulder
-            contour = likelihood.to_file(gaussian_filter1d(outlines(hill)[0], 1.5, axis=0, mode="wrap"))
+            contour = likelihood.to_file(
+                scipy.ndimage.gaussian_filter1d(outlines(hill)[0], 1.5, axis=0, mode="wrap")
+            )
             found.append(Mark(likelihood.to_file(np.array([x, y])), float(values[y, x]), contour))
             claimed |= hill
     return found

@@ -1,7 +1,7 @@
 """Texture analysis (Hogeweg II.C.2): overall, by lesion type, by zone, and left against right."""
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from tbreader.anatomy.zones import ZONES, lung_zones
 from tbreader.arrays import SIDES, Image, Mask
@@ -42,7 +42,7 @@ def measure(chest: Chest, models: Models) -> dict[str, Subscore]:
     grid, subscores, maps = patches.grid, {}, {}
     for name in CLASSIFIERS:
         maps[name] = np.zeros(patches.inside.shape, np.float32)
-        maps[name][patches.inside] = expit(2 * stump_sum(model[name], patches.features))
+        maps[name][patches.inside] = scipy.special.expit(2 * stump_sum(model[name], patches.features))
         subscores[name] = Subscore(_score(maps[name], patches.inside), grid.showing(maps[name]))
     likelihood, zones = maps["texture"], lung_zones(patches.lungs)
     for zone in ZONES:

@@ -97,7 +97,11 @@ def test_a_heart_on_the_right_gets_a_notice(chest8, evidence, models, profile):
 
 def test_a_photograph_is_refused_but_a_tinted_or_white_framed_film_is_not(chest8, tmp_path):
     taken = photograph(np.random.default_rng(1), chest8.astype(np.float32) / 255) * 255
-    pictures = {"photo": taken, "tinted": chest8[..., None] * [1, 0.9, 0.8], "framed": taken.mean(axis=2)}
+    pictures = {
+        "photo": taken,
+        "tinted": chest8[..., None] * [1, 0.9, 0.8],
+        "framed": taken.mean(axis=2),
+    }
     reasons = {}
     for name, pixels in pictures.items():
         cv2.imwrite(str(tmp_path / f"{name}.jpg"), pixels.astype(np.uint8))

@@ -37,7 +37,7 @@ class FilmCanvas(pg.GraphicsView):  # type: ignore[misc]
         self.opened, self.orientation = Opened(), Orientation()
         self.levels, self.inverted, self.fitted = (0.0, 1.0), False, True
         self.to_scene = np.eye(3)  # from the file's pixels
-        self._extent = QRectF(0, 0, 1, 1)
+        self._extent, self._drawn = QRectF(0, 0, 1, 1), set[Style]()
         self._overview, self._detail, self._stage, self.heat = (
             pg.ImageItem(axisOrder="row-major") for _ in range(4)
         )
@@ -54,6 +54,8 @@ class FilmCanvas(pg.GraphicsView):  # type: ignore[misc]
         ):
             item.setZValue(depth)
             self.box.addItem(item, ignoreBounds=True)
+        for image in (self._overview, self._detail, self._stage, self.heat):
+            image.setCacheMode(image.CacheMode.DeviceCoordinateCache)
         self._sharpen = QTimer(self, interval=DETAIL_DELAY_MS, singleShot=True)
         self._sharpen.timeout.connect(self._update_detail)
         self.box.sigRangeChanged.connect(lambda: self._sharpen.start())
@@ -76,13 +78,16 @@ class FilmCanvas(pg.GraphicsView):  # type: ignore[misc]
             cover.addRect(self._extent.adjusted(-9, -9, 9, 9))
             cover.addPath(self._path([chest_outline(opened.evidence.anatomy)] if opened.evidence else []))
         self._cover.setPath(cover)
+        self.viewport().update()
 
     def draw(self, drawing: Drawing) -> None:
+        """Repaints only if something differs."""
         for style, item in self._paths.items():
-            item.setPath(self._path(drawing.outlines.get(style, [])))
+            if style in drawing.outlines or style in self._drawn:
+                item.setPath(self._path(drawing.outlines.get(style, [])))
+        self._drawn = set(drawing.outlines)
         self._place(self.heat, drawing.heatmap, levels=(0, 1), lut=HEAT_TABLE)
         self._place(self._stage, drawing.stage, levels=(0, 255))
-        self.viewport().update()
 
     def fit(self) -> None:
         self.fitted = True
@@ -130,9 +135,9 @@ class FilmCanvas(pg.GraphicsView):  # type: ignore[misc]
             self._extent = QRectF(0, 0, SCENE_WIDTH, upright.height * y * scale)
 
     def _place(self, item: pg.ImageItem, picture: Picture | None, **display: object) -> None:
-        if picture is None:
+        if picture is None and item.image is not None:
             item.clear()
-        else:
+        elif picture is not None:
             if getattr(item, "picture", None) is not picture:
                 item.setImage(picture.pixels, autoLevels=False, **display or {"levels": self.levels})
             (a, b, c), (d, e, f), _ = self.to_scene @ picture.transform @ CORNER_TO_CENTRE

@@ -22,7 +22,7 @@ class Style(Enum):
     MEASURED = (QT_TRANSLATE_NOOP("Style", "Air-filled lung"), "#f0855a", SOLID, 1.8, 0)
     EXPECTED = (QT_TRANSLATE_NOOP("Style", "Nearest normal shape"), "#7fe0c0", DASH, 1.8, 0)
     CIRCLE = (QT_TRANSLATE_NOOP("Style", "Starting circles"), "#35e05a", SOLID, 1.0, 0)
-    CANDIDATE = (QT_TRANSLATE_NOOP("Style", "Other candidates"), "#ffee33", DOT, 1.4, 0)
+    CANDIDATE = (QT_TRANSLATE_NOOP("Style", "Other candidates"), "#ffee33", DOT, 1.0, 0)
     REGION = (QT_TRANSLATE_NOOP("Style", "Suspicious regions"), "#ffaa28", SOLID, 1.8, 0)
     NODULE = (QT_TRANSLATE_NOOP("Style", "Possible nodules"), "#ffb3d9", DASH, 1.5, 0)
     UNREVIEWED = (QT_TRANSLATE_NOOP("Style", "Possible cavity, unreviewed"), "#ffffff", DASH_DOT, 2.0, 0)

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import scipy
 from PySide6.QtWidgets import QGridLayout, QWidget
-from scipy.special import expit, logit
 
 from tbreader.arrays import SIDES, Side
 from tbreader.cavities.decision import CLAVICULAR_SLACK
@@ -67,7 +67,7 @@ class CavityPanel(QWidget):
         for chart in (*self.charts.values(), self.confidence):
             chart.picked.connect(self._lab.select)
         self.confidence.dragged.connect(
-            lambda x: self._lab.adjust(replace(self._lab.settings, confidence=float(expit(x))))
+            lambda x: self._lab.adjust(replace(self._lab.settings, confidence=float(scipy.special.expit(x))))
         )
         self.counts, self.why = label(), label(role="muted")
         self.why.setMinimumHeight(3 * self.why.fontMetrics().height())
@@ -128,7 +128,7 @@ class CavityPanel(QWidget):
                 continue
             candidate, third = contour.judgement.candidate, contour.judgement.phase == 3
             values = {
-                None: float(logit(np.clip(candidate.confidence, 1e-9, 1 - 1e-9))),
+                None: float(scipy.special.logit(candidate.confidence)),
                 "gicov": candidate.gicov if candidate.in_phase_two else None,
                 "clavicular_gicov": candidate.gicov if candidate.in_phase_three else None,
                 # Phase III allows three times as much, so its ticks are drawn at a third.
@@ -141,7 +141,7 @@ class CavityPanel(QWidget):
     def _bayes_plot(self, side: Side, limit: Limit) -> Plot:
         mixture, threshold = self._lab.curves[side, limit], self._lab.limits[side, limit]
         span = (0.0, float(f"{2.6 * mixture.means.max():.1g}")) if limit == "circularity" else GICOV_SPAN
-        x = np.linspace(*span, 150)
+        x = np.linspace(*span, 100)
         densities = np.exp(mixture.log_curves(x))
         heights = 0.92 * densities / max(densities.max(), 1e-300)
         name = {
@@ -170,7 +170,7 @@ class CavityPanel(QWidget):
                 Curve(x, 0.92 * np.exp(-(((x - mean) / deviation) ** 2) / 2), colour)
                 for (mean, deviation), colour in classes
             ],
-            {float(logit(mark)): f"{mark:g}" for mark in (0.001, 0.01, 0.1, 0.5, 0.9)},
-            float(logit(least)),
+            {float(scipy.special.logit(mark)): f"{mark:g}" for mark in (0.001, 0.01, 0.1, 0.5, 0.9)},
+            float(scipy.special.logit(least)),
             self._ticks(None, None),
         )

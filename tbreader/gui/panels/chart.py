@@ -52,6 +52,7 @@ class Chart(QWidget):
         super().__init__()
         self.plot, self._text_size, self._dragging = Plot(), text_size, False
         self.setMinimumHeight(least_height)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setCursor(Qt.CursorShape.SplitHCursor)
 
     def show_plot(self, plot: Plot) -> None:
@@ -94,6 +95,7 @@ class Chart(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, plot, area = QPainter(self), self.plot, self._area
+        painter.fillRect(self.rect(), QColor(theme.PANEL))
         painter.fillRect(area, QColor(theme.BACKGROUND))
         self._paint_text(painter)
         if plot.target:
@@ -113,8 +115,10 @@ class Chart(QWidget):
                 )
             else:
                 painter.drawPolyline(pg.functions.arrayToQPolygonF(x, y))
-        for tick in sorted(plot.ticks, key=lambda tick: tick.selected):
-            foot = self.position(tick.x)
+        ticks = sorted(plot.ticks, key=lambda tick: tick.selected)
+        places = np.interp([tick.x for tick in ticks], plot.span, (area.left(), area.right()))
+        for tick, place in zip(ticks, places.tolist(), strict=True):
+            foot = QPointF(place, area.bottom())
             painter.setPen(QPen(QColor(tick.colour), 3 if tick.selected else 1))
             painter.drawLine(foot, foot - QPointF(0, TICK_HEIGHT * (2.4 if tick.selected else 1)))
         painter.setPen(QPen(QColor(theme.TEXT), 1.5))
