@@ -28,7 +28,7 @@ class Painted:
 
 TEACHING_CASES = {
     "Simulated: one cavity": (Painted((0.72, 0.27), 17, 5),),
-    "Simulated: behind a clavicle": (Painted((0.31, 0.15), 15, 5),),
+    "Simulated: behind a clavicle": (Painted((0.29, 0.175), 15, 5),),
     "Simulated: thin and thick walls": (Painted((0.25, 0.3), 20, 2.5), Painted((0.71, 0.25), 13, 8)),
 }
 

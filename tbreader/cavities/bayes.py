@@ -68,7 +68,9 @@ class Mixture:
         cavity, other = self.means[self.is_cavity], self.means[~self.is_cavity]
         rising = cavity.mean() > other.mean()
         ends = (
-            (self.means.min(), min(self.means.max(), cavity.min() + 8)) if rising else (self.means.max(), 0)
+            (self.means.min(), min(self.means.max(), cavity.min() + 8))
+            if rising
+            else (2 * self.means.max(), 0)
         )
         x = np.linspace(ends[0], ends[1], 160)
         odds = np.subtract(*self.log_curves(x))

@@ -32,8 +32,10 @@ def test_the_circularity_model_matches_a_simulation(off_circle):
     assert mixture.deviations[off_circle] == pytest.approx(values.std(), rel=0.05)
 
 
-def test_the_curves_cross_at_the_threshold():
-    for mixture in (gicov_mixture(EDGES, PAPER), circularity_mixture(6.15, PAPER)):
+@pytest.mark.parametrize("parameters", [PAPER, ShenParameters(0.3, 0.25, 0.9, 0.85, 0.6)])
+def test_the_curves_cross_at_the_threshold(parameters):
+    edges = gicov_mixture(EDGES, parameters)
+    for mixture in (edges, circularity_mixture(edges.threshold(), parameters)):
         cavity, other = mixture.log_curves(np.array([mixture.threshold()]))
         assert cavity == pytest.approx(other, abs=0.02)
 
