@@ -19,19 +19,6 @@ from tbreader.models import Models
 
 SAME_SEED = 2.0  # pixels
 NEIGHBOURHOOD = 61
-FEATURES = (
-    "cavity map",
-    "lesion map",
-    "both maps, smoothed",
-    "how far below the nearest peak of both",
-    "film score",
-    "gicov",
-    "log circularity",
-    "log diameter",
-    "inner contrast",
-    "outer contrast",
-    "depth in the chest",
-)
 
 
 @dataclass(frozen=True)
@@ -49,7 +36,7 @@ class Candidate:
     in_phase_two: bool
     in_phase_three: bool
     clavicular: bool  # its centre lies in the clavicular region
-    features: Array  # as named in FEATURES
+    features: Array  # what the confidence is computed from
     confidence: float = 0.0
 
 

@@ -71,3 +71,12 @@ def test_an_overwritten_file_does_not_inherit_the_last_patients_name(open_window
     session.loader.restart(session.entries)
     open_window.settle(window)
     assert session.current.typed == Typed() and window.workspace.name.text() == ""
+
+
+def test_a_dropped_film_does_not_hide_those_still_waiting(open_window, qtbot, films, png):
+    window = open_window("triage", films)
+    window.session.open([png])
+    qtbot.waitUntil(lambda: window.session.current.path == png)
+    assert "2 waiting" in window.workspace.next.text()
+    window.workspace.next.click()
+    assert window.session.current.path.name == "b.dcm"

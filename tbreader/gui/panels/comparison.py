@@ -13,7 +13,7 @@ from tbreader.records.worklist import Entry, earlier_film
 class Comparison(QWidget):
     def __init__(self, session: Session, present: FilmView) -> None:
         super().__init__()
-        self._session, self._present, self._linking = session, present, False
+        self._session, self._linking = session, False
         self.view, self.caption = FilmView(), label()
         self.earlier = action(self, self.tr("Earlier film"), self._toggle, "E", checked=False)
         self.switches = [self.earlier, action(self, self.tr("Compare…"), self._pick, "Shift+E")]

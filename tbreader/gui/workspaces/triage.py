@@ -19,6 +19,7 @@ class Triage(QWidget):
     def __init__(self, session: Session, exports: Exports) -> None:
         super().__init__()
         self._session = session
+        self._seen: set[Entry | None] = set()
         self._editing: tuple[Entry | None, str] = (None, "")  # whose fields these are
         self.viewer, self.answer = Viewer(session, simple=True), Answer(session, large=True)
         self._who, self._particulars = label(), label(role="muted")
@@ -35,7 +36,7 @@ class Triage(QWidget):
             button(self.tr("Save PDF"), exports.save_report, "large"),
         ]
         self.previous = button(self.tr("Back"), lambda: session.step(-1), "large")
-        self.next = button("", lambda: session.step(1), "large")
+        self.next = button("", self._show_next, "large")
         action(self, self.tr("Next film"), self.next.click, "PgDown")
         action(self, self.tr("Back"), self.previous.click, "PgUp")
         text = column(self._who, self._particulars, row(self.name, self.age), self.answer, None)
@@ -60,6 +61,7 @@ class Triage(QWidget):
     def refresh(self) -> None:
         session, entry = self._session, self._session.current
         session.order = session.entries
+        self._seen.add(entry)
         hide, ready = session.preferences.hide_identity, session.opened(entry).finished
         editing = (entry, entry.key if entry else "")
         if (
@@ -84,10 +86,16 @@ class Triage(QWidget):
         self.answer.refresh()
         self._update_queue()
 
+    def _queue(self) -> list[Entry]:
+        """Films not yet seen here, wherever they lie in the list, so that none is passed over."""
+        return [entry for entry in self._session.entries if entry not in self._seen]
+
+    def _show_next(self) -> None:
+        self._session.select((self._queue() or self._session.following())[0])
+
     def _update_queue(self) -> None:
-        waiting = len(self._session.following())
-        self.next.setText(
-            self.tr("Next film ({0} waiting)").format(waiting) if waiting else self.tr("No film is waiting")
-        )
-        self.next.setEnabled(bool(waiting))
+        waiting, later = len(self._queue()), bool(self._session.following())
+        text = self.tr("Next film") if later else self.tr("No film is waiting")
+        self.next.setText(self.tr("Next film ({0} waiting)").format(waiting) if waiting else text)
+        self.next.setEnabled(bool(waiting) or later)
         self.previous.setEnabled(bool(self._session.current and self._session.following(-1)))
