@@ -113,6 +113,7 @@ def _write(
     font = QFont()
     font.setPixelSize(size)
     font.setBold(bold)
+    font.setFeature(QFont.Tag("liga"), 0)  # a ligature would keep a search from finding the word
     painter.setFont(font)
     painter.setPen(QColor(colour))
     room = QRectF(0, top, WIDTH, HEIGHT - top)

@@ -107,11 +107,11 @@ def scale(films):
         folder = copies(small, count // 50)
         for number in range(count - count // 50):
             (folder / f"{number // 49:05}-{number}").touch()
-        seconds, main, every = _run("score", folder, "--csv", small.parent / f"{count}.csv")
-        rows.append((count, count // 50, f"{seconds:.0f}", f"{main:.0f}", f"{every:.0f}"))
+        _, main, every = _run("score", folder, "--csv", small.parent / f"{count}.csv")
+        rows.append((count, count // 50, f"{main:.0f}", f"{every:.0f}"))
     return table(
         "Memory of a batch",
-        ("Files", "Films among them", "Seconds", "Peak MB, main process", "Peak MB, all"),
+        ("Files", "Films among them", "Peak MB, main process", "Peak MB, all"),
         rows,
     )
 
