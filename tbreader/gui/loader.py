@@ -1,7 +1,7 @@
 """Decides which film is analysed next: the one on screen, those after it, then the rest."""
 
 import os
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -29,7 +29,7 @@ class Loader(QObject):
     ) -> None:
         super().__init__(parent)
         self._workers, self._records, self._context = workers, records, context
-        self.opened: OrderedDict[Entry, Opened] = OrderedDict()
+        self.opened: dict[Entry, Opened] = {}
         self.paused = False
         self.share = 0.0  # of the film on screen
         self._urgent: list[Entry] = []
@@ -132,9 +132,8 @@ class Loader(QObject):
         wanted = self._urgent + self._upcoming
         if entry in wanted and (opened.film or opened.reason):
             self.opened[entry] = opened
-            for old in [other for other in self.opened if other not in wanted][
-                : max(len(self.opened) - KEPT_OPEN, 0)
-            ]:
+            unwanted = [other for other in self.opened if other not in wanted]
+            for old in unwanted[: max(len(self.opened) - KEPT_OPEN, 0)]:
                 del self.opened[old]
         self.loaded.emit(entry)
 

@@ -59,7 +59,7 @@ class Session(QObject):
             message = self.tr("The default profile is in use. {0}").format(error)
             QTimer.singleShot(0, self, lambda: self.warned.emit(message))
         self._retry = QTimer(self, interval=RETRY_MS, singleShot=True)
-        self._retry.timeout.connect(self._saved)
+        self._retry.timeout.connect(self._save_again)
 
     @property
     def _next_number(self) -> int:
@@ -179,8 +179,11 @@ class Session(QObject):
             self.records.save_typed(entry.key, typed)
             self._saved()
 
-    def _saved(self) -> None:
+    def _save_again(self) -> None:
         self.records.flush()
+        self._saved()
+
+    def _saved(self) -> None:
         if self.records.unsaved:
             self._retry.start()
         self.listed.emit()
