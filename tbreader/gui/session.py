@@ -1,8 +1,7 @@
 """The state that the three workspaces share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -12,20 +11,20 @@ from tbreader.decision import Decision
 from tbreader.errors import InputError
 from tbreader.exchange.watch import Stamp, stamp
 from tbreader.films.reading import find_films
+from tbreader.gui.ledger import Ledger
 from tbreader.gui.loader import Loader
 from tbreader.gui.workers import Workers
 from tbreader.labels.outlines import Finding, read_findings
 from tbreader.models import default_models
 from tbreader.records.opening import Opened
 from tbreader.records.preferences import Preferences
-from tbreader.records.reads import Label, Read, Typed
+from tbreader.records.reads import Read
 from tbreader.records.store import FAILURES, Records
 from tbreader.records.worklist import Entry
 from tbreader.scoring.profiles import DEFAULT, activate, load_profile
 from tbreader.storage import data_folder
 
 PREFETCHED = 2
-RETRY_MS = 5000
 
 
 class Session(QObject):
@@ -51,15 +50,15 @@ class Session(QObject):
         self.beside: Entry | None = None
         self.findings: dict[Path, list[Finding]] = {}
         self._known: dict[tuple[Path, Stamp | None], Entry] = {}
-        self._undo: list[tuple[Entry, str, Read]] = []
+        self.ledger = Ledger(self, self.records, lambda: (self.preferences.reader, self.profile.model))
+        self.ledger.changed.connect(self._refresh)
+        self.ledger.warned.connect(self.warned)
         try:
             self.profile = load_profile(default_models())
         except InputError as error:
             self.profile = load_profile(default_models(), DEFAULT)
             message = self.tr("The default profile is in use. {0}").format(error)
             QTimer.singleShot(0, self, lambda: self.warned.emit(message))
-        self._retry = QTimer(self, interval=RETRY_MS, singleShot=True)
-        self._retry.timeout.connect(self._save_again)
 
     @property
     def _next_number(self) -> int:
@@ -139,53 +138,7 @@ class Session(QObject):
         if entry in (self.current, self.beside):
             self.changed.emit()
 
-    def edit_read(self, entry: Entry | None, change: Callable[[Read], Read]) -> bool:
-        """False until the film has been opened, since a read is stored under its content."""
-        if entry is None or not entry.key:
-            self.warned.emit(self.tr("Nothing was recorded: wait until the film has been opened."))
-            return False
-        if (read := change(entry.read)) != entry.read:
-            self._undo.append((entry, entry.key, entry.read))
-            self._store(entry, read)
-        return True
-
-    def answer(self, label: Label) -> bool:
-        entry = self.current
-        blind = bool(entry and self.is_concealed(entry) and not entry.shown)
-        if not entry or not self.edit_read(
-            entry, lambda read: read if read.label == label else replace(read, label=label, blind=blind)
-        ):
-            return False
-        entry.shown = True
-        self.records.mark_shown([entry.key])
-        return True
-
-    def undo(self) -> None:
-        if self._undo:
-            entry, key, read = self._undo.pop()
-            if entry.key == key:
-                self._store(entry, read)
-                self.select(entry)
-
-    def _store(self, entry: Entry, read: Read) -> None:
-        now = datetime.now().astimezone().isoformat(timespec="seconds")
-        entry.read = replace(read, reader=self.preferences.reader, time=now, model=self.profile.model)
-        self.records.save_read(entry.key, entry.read)
-        self._saved()
-
-    def type_identity(self, entry: Entry, typed: Typed) -> None:
-        if entry.key and typed != entry.typed:
-            entry.typed = typed
-            self.records.save_typed(entry.key, typed)
-            self._saved()
-
-    def _save_again(self) -> None:
-        self.records.flush()
-        self._saved()
-
-    def _saved(self) -> None:
-        if self.records.unsaved:
-            self._retry.start()
+    def _refresh(self) -> None:
         self.listed.emit()
         self.changed.emit()
 
@@ -203,12 +156,11 @@ class Session(QObject):
         except OSError as error:
             self.warned.emit(self.tr("The setting could not be saved: {0}").format(error.strerror))
         if before.reader != self.preferences.reader:
-            self._undo = []
+            self.ledger.forget_undos()
             for entry in self.entries:
                 entry.key, entry.read = "", Read()
             self.loader.restart(self.entries)
-        self.listed.emit()
-        self.changed.emit()
+        self._refresh()
 
     def use_profile(self, name: str) -> None:
         try:
@@ -217,7 +169,7 @@ class Session(QObject):
             self.warned.emit(str(error))
             return
         self.loader.restart(self.entries)
-        self._saved()
+        self._refresh()
 
     def use_findings(self, path: Path) -> None:
         def loaded(findings: dict[Path, list[Finding]]) -> None:
@@ -241,8 +193,9 @@ class Session(QObject):
             if everything or entry is self.current or (key and entry.key == key)
         }
         self.entries[:] = [entry for entry in self.entries if entry not in gone]
-        self.order, self.current, self.beside, self._undo = self.entries, None, None, []
+        self.order, self.current, self.beside = self.entries, None, None
+        self.ledger.forget_undos()
         self._known = {film: entry for film, entry in self._known.items() if entry not in gone}
         self.prefetch()
         self.loader.restart(self.entries)
-        self._saved()
+        self._refresh()

@@ -66,7 +66,7 @@ def test_a_translation_reaches_the_answer_and_the_engines_reason(open_window, qa
 def test_an_overwritten_file_does_not_inherit_the_last_patients_name(open_window, qtbot, films):
     window = open_window("triage", films / "a.dcm")
     session = window.session
-    session.type_identity(session.current, Typed("Ann", 30))
+    session.ledger.type_identity(session.current, Typed("Ann", 30))
     shutil.copy(films / "b.dcm", films / "a.dcm")
     session.loader.restart(session.entries)
     open_window.settle(window)

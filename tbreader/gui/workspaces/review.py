@@ -82,7 +82,7 @@ class Review(QWidget):
         self.blind = action(
             self, self.tr("Blind"), lambda: session.set_preferences(blind=self.blind.isChecked()), "B", False
         )
-        undo = action(self, self.tr("Undo"), session.undo, "Ctrl+Z")
+        undo = action(self, self.tr("Undo"), self._undo, "Ctrl+Z")
         action(self, self.tr("Next film"), partial(session.step, 1), "Down Right PgDown J")
         action(self, self.tr("Previous film"), partial(session.step, -1), "Up Left PgUp K")
         action(self, self.tr("Next contour"), lambda: lab.select_next(1, layers.contour_styles), "] .")
@@ -108,28 +108,36 @@ class Review(QWidget):
 
     def _answer(self, kind: Label) -> None:
         """Moves on to an unread film, which may have been sorted above. A blind read stays for its result."""
-        session = self._session
-        if session.answer(kind) and not session.preferences.blind:
-            unread = (entry for entry in session.following() + session.order if entry.read.label is None)
-            session.select(next(unread, session.current))
+        session, entry = self._session, self._session.current
+        if (
+            entry
+            and session.ledger.answer(entry, kind, session.is_concealed(entry))
+            and not session.preferences.blind
+        ):
+            unread = (other for other in session.following() + session.order if other.read.label is None)
+            session.select(next(unread, entry))
         else:
             self.refresh()
+
+    def _undo(self) -> None:
+        if entry := self._session.ledger.undo():
+            self._session.select(entry)
 
     def _judge_contour(self, true: bool) -> None:
         lab = self.viewer.lab
         if lab.selected is not None:
             points = lab.contours[lab.selected].points
-            self._session.edit_read(self._shown, lambda read: read.with_opinion(points, true))
+            self._session.ledger.edit(self._shown, lambda read: read.with_opinion(points, true))
 
     def _add_missed(self, points: Points) -> None:
-        self._session.edit_read(
+        self._session.ledger.edit(
             self._shown, lambda read: replace(read, missed=(*read.missed, points.round(1).tolist()))
         )
 
     def _store_note(self) -> None:
         if self.note.isModified():
             self.note.setModified(False)
-            self._session.edit_read(self._shown, lambda read: replace(read, note=self.note.text()))
+            self._session.ledger.edit(self._shown, lambda read: replace(read, note=self.note.text()))
 
     def _update_selection(self) -> None:
         for opinion in self._opinions:

@@ -54,7 +54,7 @@ class Triage(QWidget):
         entry, key = self._editing
         if entry and entry.key == key:
             name = self.name.text().strip() if self.name.isEnabled() else entry.typed.name
-            self._session.type_identity(
+            self._session.ledger.type_identity(
                 entry, Typed(name, float(self.age.text()) if self.age.text() else None)
             )
 
