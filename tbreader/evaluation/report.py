@@ -14,6 +14,7 @@ from tbreader.errors import InputError
 from tbreader.evaluation import accuracy, cavities, stress
 from tbreader.evaluation.markdown import table
 from tbreader.evaluation.outcomes import Labelled, Outcome, outcome_of
+from tbreader.evaluation.stress_tables import stress_tables
 from tbreader.labels import outlines
 from tbreader.labels.index import Reference, labelled_films
 from tbreader.labels.not_frontal import not_frontal_pictures
@@ -120,7 +121,7 @@ def evaluate(
         )
     if stressed:
         items = stress.stress_items(accuracy.population(two_class, reference)[0], reference)
-        yield stress.stress_tables(
+        yield stress_tables(
             [
                 trial
                 for trials in _measured(stress.stress_trials, items, profile, "Stresses")

@@ -13,7 +13,7 @@ from tbreader.anatomy.lung_pc import lung_pc
 from tbreader.anatomy.zones import ZONES, lung_zones
 from tbreader.decision import HEART_ON_RIGHT, decide
 from tbreader.errors import RefusedFilm
-from tbreader.evaluation.stress import photograph
+from tbreader.evaluation.alterations import photograph
 from tbreader.films.film import Film
 from tbreader.films.reading import read_film
 from tbreader.geometry import area, fill, overlap
