@@ -1,8 +1,11 @@
 """The slow step: a film to frozen evidence. `decision` turns that into a verdict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+
+import cv2
 
 from tbreader.anatomy.check import Orientation, checked_picture
 from tbreader.anatomy.chest import Anatomy, Scale, find_anatomy
@@ -10,6 +13,7 @@ from tbreader.anatomy.lesion_maps import LesionMaps, lesion_maps
 from tbreader.cavities.preparation import prepare
 from tbreader.cavities.search import CavitySearch, search_cavities
 from tbreader.cavities.settings import CavitySettings
+from tbreader.errors import RefusedFilm
 from tbreader.films.film import Film
 from tbreader.models import Models
 from tbreader.subscores.registry import SUBSYSTEMS
@@ -36,6 +40,18 @@ class Evidence:
         return replace(self, cavities=search_cavities(self.cavities.prepared, self.maps, settings, models))
 
 
+@contextmanager
+def _refusing_failures() -> Iterator[None]:
+    """One odd film must not end a batch, and must never pass as cleared."""
+    try:
+        yield
+    except (ArithmeticError, LookupError, ValueError, MemoryError, cv2.error) as error:
+        raise RefusedFilm(
+            f"The analysis failed ({type(error).__name__}). A clinician must read this film."
+        ) from error
+
+
+@_refusing_failures()
 def analyse(
     film: Film, models: Models, progress: Progress = lambda share: None, spare_core: bool = False
 ) -> Evidence:

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from tbreader.analysis import Evidence, analyse
@@ -106,16 +105,6 @@ def result_of(
         evidence = analyse(film, models, spare_core=spare_core)
     except RefusedFilm as refusal:
         return refused(path, str(refusal), profile)
-    except (
-        ArithmeticError,
-        LookupError,
-        ValueError,
-        MemoryError,
-        cv2.error,
-    ) as error:  # one film must not end a batch
-        return refused(
-            path, f"The analysis failed ({type(error).__name__}). A clinician must read this film.", profile
-        )
     settings = CavitySettings() if published else CavitySettings.default(models)
     if published:
         evidence = evidence.searched_again(settings, models)

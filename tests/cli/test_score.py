@@ -123,3 +123,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_scores(folder, plain):
         first = next(results)
         psutil.Process(cluster.workers[0].pid).kill()
         assert [result["score"] for result in (first, *results)] == [plain["score"]] * 13
+
+
+def test_a_failed_analysis_is_a_refusal_in_every_command(png, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("tbreader.analysis.lesion_maps", lambda *_: 1 / 0)
+    assert tbreader.score_file(png)["verdict"] == "cannot read"
+    assert main(["report", str(png), "--dicom", str(tmp_path)]) == 1
+    assert "analysis failed (ZeroDivisionError)" in capsys.readouterr().err
