@@ -31,7 +31,8 @@ def pixel_features(anatomy: Anatomy) -> tuple[Picture, Array]:
 
 def neighbour_vote(points: Array, prototypes: Array, labels: Array, neighbours: int) -> Array:
     """The mean label of each point's nearest prototypes."""
-    distance = points @ (-2 * prototypes.T) + (prototypes**2).sum(axis=1)
+    distance = points @ (-2 * prototypes.T)
+    distance += (prototypes**2).sum(axis=1)
     rank = min(neighbours, len(prototypes)) - 1
     near = (distance <= np.partition(distance, rank, axis=1)[:, rank, None]).astype(np.float32)
     return np.asarray(near @ labels.astype(np.float32) / near.sum(axis=1))
@@ -41,14 +42,16 @@ def lung_pc(anatomy: Anatomy, models: Models) -> dict[Side, Points]:
     """Outlines in the file's pixels; empty for a lung with no air in it."""
     model = models.arrays("lung_pc")
     picture, features = pixel_features(anatomy)
-    rows = (features.reshape(-1, features.shape[-1]) - model["mean"]) / model["deviation"]
-    vote = neighbour_vote(rows, model["prototypes"], model["lung"], NEIGHBOURS)
-    likelihood = resize(vote.reshape(features.shape[:2]), picture.width, picture.height)
-    aerated = blur(likelihood, BLUR) > 0.5
+    # Air beside the body is as dark as lung, so only what lies near a lung field counts.
+    distances = {side: signed_distance(field) for side, field in anatomy.lung_masks(picture).items()}
+    wanted = np.minimum(*distances.values())[STEP // 2 :: STEP, STEP // 2 :: STEP] < NEAR_THE_FIELD + STEP
+    rows = (features[wanted] - model["mean"]) / model["deviation"]
+    vote = np.zeros(wanted.shape, np.float32)
+    vote[wanted] = neighbour_vote(rows, model["prototypes"], model["lung"], NEIGHBOURS)
+    aerated = blur(resize(vote, picture.width, picture.height), BLUR) > 0.5
     lungs = {}
-    for side, field in anatomy.lung_masks(picture).items():
-        # Air beside the body is as dark as lung, so only what lies near the lung field counts.
-        parts = outlines(aerated & (signed_distance(field) < NEAR_THE_FIELD))
+    for side, distance in distances.items():
+        parts = outlines(aerated & (distance < NEAR_THE_FIELD))
         if parts:
             largest = fill(parts[0], aerated.shape).view(np.uint8)
             parts = outlines(cv2.morphologyEx(largest, cv2.MORPH_CLOSE, disc(CLOSING_RADIUS)))

@@ -1,6 +1,8 @@
 """Starting circles: Shen's, from dark clusters (III.A), and ours, from the network's maps."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -35,18 +37,29 @@ def dark_regions(prepared: Prepared, zone: Mask, gamma: float, coefficients: tup
 
 def circles(regions: Mask, side: Side) -> list[Seed]:
     """One for each region, of the same area (equation 6)."""
-    _, _, statistics, centres = cv2.connectedComponentsWithStats(regions.view(np.uint8), connectivity=4)
+    left, top, width, height = cv2.boundingRect(regions.view(np.uint8))
+    occupied = regions[top : top + height + 1, left : left + width + 1].view(np.uint8)
+    _, _, statistics, centres = cv2.connectedComponentsWithStats(occupied, connectivity=4)
+    centres += (left, top)
     areas = statistics[1:, cv2.CC_STAT_AREA]
     radii = np.maximum(SMALLEST_RADIUS, np.sqrt(areas / np.pi))
     largest = np.argsort(-areas, kind="stable")[:MOST_REGIONS]
     return [Seed(side, centres[1 + i], float(radii[i]), float(radii[i] * 1.6 + 14)) for i in largest]
 
 
-def _peaks(logits: Image, lung: Mask, floor: float) -> list[Array]:
+def _peaks(logits: Image, floor: float) -> Array:
+    """(n, 2) points, strongest first."""
     square = np.ones((2 * PEAK_SPACING + 1,) * 2, np.uint8)
-    near_lung = cv2.dilate(lung.view(np.uint8), square).view(bool)
-    found = np.argwhere(near_lung & (logits >= cv2.dilate(logits, square)) & (logits > floor))[:, ::-1]
-    return sorted(found, key=lambda point: -logits[point[1], point[0]])[:MOST_PEAKS]
+    found = np.flatnonzero((logits >= cv2.dilate(logits, square)) & (logits > floor))
+    strongest = found[np.argsort(-logits.take(found), kind="stable")]
+    return np.column_stack(np.unravel_index(strongest, logits.shape)[::-1])
+
+
+def _beside(lung: Mask, points: Array) -> Iterator[Array]:
+    for point in points:
+        (left, top), (right, bottom) = np.maximum(point - PEAK_SPACING, 0), point + PEAK_SPACING + 1
+        if lung[top:bottom, left:right].any():
+            yield point
 
 
 def map_seeds(prepared: Prepared, cavity: Image, joint: Image) -> list[Seed]:
@@ -54,10 +67,11 @@ def map_seeds(prepared: Prepared, cavity: Image, joint: Image) -> list[Seed]:
     smooth = blur(prepared.enhanced, 2.5)
     around = np.argwhere(disc(HOLLOW_WITHIN))[:, ::-1] - HOLLOW_WITHIN
     limits = np.array(smooth.shape[::-1]) - 1
+    sources = ((_peaks(cavity, CAVITY_FLOOR), (20, 44)), (_peaks(joint, JOINT_FLOOR), (26, 32)))
     seeds = []
     for side, lung in prepared.lungs.items():
-        for logits, floor, reaches in ((cavity, CAVITY_FLOOR, (20, 44)), (joint, JOINT_FLOOR, (26, 32))):
-            for peak in _peaks(logits, lung, floor):
+        for peaks, reaches in sources:
+            for peak in islice(_beside(lung, peaks), MOST_PEAKS):
                 near = np.clip(peak + around, 0, limits)
                 hollow = near[smooth[near[:, 1], near[:, 0]].argmin()]
                 for centre, reach in zip((hollow, peak), reaches, strict=True):
