@@ -10,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLE = ROOT / "dist" / "tbreader"
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+UNSTRIPPED = ("libpython*.so*", "python3*/lib-dynload/*.so", "kiwisolver/*.so")
 SYSTEM_LICENCES = Path("/usr/share/common-licenses")
 
 
@@ -63,14 +64,22 @@ def write_system_licences(folder: Path) -> None:
             shutil.copy(path, folder / f"{package}.txt")
 
 
+def strip_debugging_symbols() -> None:
+    """Not from the libraries that wheels have patched, which stripping can break."""
+    files = (path for pattern in UNSTRIPPED for path in (BUNDLE / "_internal").glob(pattern))
+    subprocess.run(["strip", "--strip-debug", *files], check=True)
+
+
 def main() -> None:
     subprocess.run(
         [sys.executable, "-m", "PyInstaller", "--noconfirm", "packaging/tbreader.spec"], cwd=ROOT, check=True
     )
+    if sys.platform == "linux":
+        strip_debugging_symbols()
     write_licences(BUNDLE / "licences")
     if shutil.which("dpkg"):
         write_system_licences(BUNDLE / "licences")
-    extras = ["README.md", "LICENSE", "NOTICE", "resources/icon.png"]
+    extras = ["README.md", "CHANGELOG.md", "LICENSE", "NOTICE", "resources/icon.png"]
     if sys.platform == "linux":
         extras += ["packaging/tbreader.desktop", "packaging/add-to-menu.sh"]
     for name in extras:

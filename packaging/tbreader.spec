@@ -10,11 +10,15 @@ from tbreader.demo import demo_path
 
 ROOT = Path(SPECPATH).parent
 CODECS = ("_shared", "_shared_cython", "_jpeg8", "_jpegls", "_jpeg2k")
-UNUSED_MODULES = (
-    "IPython jpeg_ls readline yaml dask distributed hypothesis llvmlite mypy numba OpenGL pandas psutil pytest setuptools skimage sympy "
-    "tbreader.training tkinter torch PySide6.QtDBus PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtTest"
-).split()
-UNUSED_FILES = ("test_files", "charset_files", "sample_data", "Qt6Qml", "Qt6Quick", "Qt6VirtualKeyboard", "libqgtk3", "libonnxruntime.so")
+UNUSED_MODULES = """
+    IPython jpeg_ls readline yaml dask distributed hypothesis llvmlite mypy numba OpenGL pandas psutil pytest
+    setuptools skimage sympy tbreader.training tkinter torch PIL._avif PIL._webp PIL._imagingft PIL._imagingtk
+    PySide6.QtDBus PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtTest
+""".split()
+UNUSED_FILES = """
+    test_files charset_files sample_data libonnxruntime.so qt_help_
+    Qt6Network Qt6Qml Qt6Quick Qt6VirtualKeyboard qgtk3 qtuiotouchplugin qvnc
+""".split()
 
 analysis = Analysis(
     [str(ROOT / "packaging" / "entry.py")],
