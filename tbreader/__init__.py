@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from tbreader.api import score, score_file
 
 __all__ = ["InputError", "score", "score_file"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:

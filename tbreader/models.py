@@ -4,6 +4,7 @@ import hashlib
 import os
 import threading
 import zlib
+from copy import copy
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,19 +25,22 @@ SHIPPED = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACK
 
 
 class Models:
-    """A folder of models, each loaded once, on first use, from any thread.
+    """A folder of models, each loaded once, on first use, from any thread."""
 
-    With a `fold`, only that fold's models are used, so its films get out-of-fold results.
-    """
-
-    def __init__(self, folder: Path, fold: int | None = None) -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._fitted = FOLDS if fold is None else fold
-        self.folds = range(FOLDS) if fold is None else range(fold, fold + 1)
+        self._fitted = FOLDS
+        self.folds = range(FOLDS)
         self._sessions: dict[str, InferenceSession] = {}
         self._arrays: dict[str, dict[str, Array]] = {}
         self._version = ""
         self._lock = threading.Lock()
+
+    def out_of(self, fold: int) -> "Models":
+        """Only the models that never saw this fold's films. What is loaded is shared."""
+        models = copy(self)
+        models._fitted, models.folds = fold, range(fold, fold + 1)
+        return models
 
     @property
     def version(self) -> str:
@@ -51,7 +55,10 @@ class Models:
 
     def path(self, name: str) -> Path:
         if not (self.folder / name).is_file():
-            raise InputError(f"The model file {self.folder / name} is missing. Reinstall tbreader.")
+            raise InputError(
+                f"The model file {self.folder / name} is missing. Reinstall tbreader, or train your "
+                "own models again."
+            )
         return self.folder / name
 
     def arrays(self, name: str) -> dict[str, Array]:
@@ -64,8 +71,8 @@ class Models:
         """A model stored once without each fold and then once fitted on every film."""
         return {key: values[self._fitted] for key, values in self.arrays(name).items()}
 
-    def logits(self, network: str, image: Image) -> Array:
-        """Runs a network on one standardised image, on one core."""
+    def run(self, network: str, image: Image) -> Array:
+        """A network's output for one two-dimensional input, on one core."""
         with self._lock:
             if network not in self._sessions:
                 self._sessions[network] = _session(self.path(f"{network}.onnx"))

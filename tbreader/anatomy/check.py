@@ -72,7 +72,7 @@ class Orientation:
 
 
 def _look(picture: Picture, models: Models) -> tuple[Array, Orientation]:
-    logits = models.logits("check", standardised(picture.resized(SIZE, SIZE).pixels))
+    logits = models.run("check", standardised(picture.resized(SIZE, SIZE).pixels))
     mirrored = bool(scipy.special.expit(logits[MIRRORED]) > MIRRORED_ABOVE)
     orientation = Orientation(int(logits[TURNS].argmax()), bool(logits[NEGATIVE] > 0), mirrored)
     return scipy.special.softmax(logits[KIND]), orientation

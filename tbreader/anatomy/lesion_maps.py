@@ -5,18 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from tbreader.anatomy.chest import Anatomy
+from tbreader.arrays import Array, Image
 from tbreader.films.picture import Picture, standardised
+from tbreader.geometry import resize
 from tbreader.models import Models
 
 SIZE = 288
 STRIDE = 8
 MARGIN = 0.08
-TOP_CELLS = 10  # about 0.5% of a whole film
+TOP_CELLS = 4
+TRANSFORMER = "transformer"
+TRANSFORMER_SIZE = 224
+HEAD_SHARE = 0.35
 
 
 @dataclass(frozen=True)
 class LesionMaps:
-    """Logits, averaged over the folds' networks."""
+    """Logits, averaged over the networks."""
 
     lesion: Picture
     cavity: Picture
@@ -24,18 +29,21 @@ class LesionMaps:
     score: float  # the mean of each network's strongest lesion logits
 
 
+def patch_features(image: Image, models: Models) -> Array:
+    """(patches, features) of a standardised view, from the transformer that all folds' heads share."""
+    return models.run(TRANSFORMER, resize(image, TRANSFORMER_SIZE, TRANSFORMER_SIZE))
+
+
 def lesion_maps(anatomy: Anatomy, models: Models) -> LesionMaps:
-    """Each network looks at the chest and at its mirror image."""
+    """Each fold has a convolutional network and a head on the transformer, which err on different films."""
     picture = anatomy.collimated(MARGIN).resized(SIZE, SIZE)
     image = standardised(picture.pixels)
-    looks = np.stack(
-        [
-            models.logits(f"lesions{fold}", image[:, ::way])[..., ::way]
-            for fold in models.folds
-            for way in (1, -1)
-        ]
+    features = patch_features(image, models)
+    looks = np.array(
+        [(models.run(f"lesions{fold}", image), models.run(f"head{fold}", features)) for fold in models.folds]
     )
+    shares = np.array([1 - HEAD_SHARE, HEAD_SHARE], np.float32)
     # Scoring each look before averaging keeps the ensemble on the scale of out-of-fold scores.
-    strongest = np.sort(looks[:, 0].reshape(len(looks), -1))[:, -TOP_CELLS:]
-    lesion, cavity, nodule = (picture.showing(layer) for layer in looks.mean(axis=0))
-    return LesionMaps(lesion, cavity, nodule, float(strongest.mean()))
+    strongest = np.sort(looks[:, :, 0].reshape(len(looks), len(shares), -1))[..., -TOP_CELLS:]
+    lesion, cavity, nodule = (picture.showing(layer) for layer in np.tensordot(shares, looks.mean(axis=0), 1))
+    return LesionMaps(lesion, cavity, nodule, float(strongest.mean(axis=(0, 2)) @ shares))

@@ -24,7 +24,7 @@ class AnatomyMaps:
 
 
 def _logits(picture: Picture, models: Models, network: str) -> Image:
-    return models.logits(network, standardised(picture.resized(SIZE, SIZE).pixels))
+    return models.run(network, standardised(picture.resized(SIZE, SIZE).pixels))
 
 
 def largest_lung(likelihood: Image) -> Points | None:

@@ -1,7 +1,6 @@
 """Runs one labelled film through the product's own path, and compares it with its labels."""
 
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 import numpy as np
 
@@ -49,11 +48,6 @@ class Outcome:
         return self.labelled.case
 
 
-@cache
-def _fold_models(fold: int) -> Models:
-    return Models(default_models().folder, fold)
-
-
 def _measures(labelled: Labelled, evidence: Evidence, grid: Picture) -> dict[str, float]:
     measures, anatomy, shape = {}, evidence.anatomy, grid.pixels.shape
     if labelled.case.lungs:
@@ -93,7 +87,7 @@ def _cavities(
 
 
 def outcome_of(labelled: Labelled, profile: Profile, spare_core: bool) -> Outcome:
-    models = _fold_models(labelled.case.fold) if labelled.out_of_fold else default_models()
+    models = default_models().out_of(labelled.case.fold) if labelled.out_of_fold else default_models()
     try:
         film = read_film(labelled.case.path)
         evidence = analyse(film, models, spare_core=spare_core)

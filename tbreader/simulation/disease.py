@@ -14,18 +14,18 @@ from tbreader.geometry import Box, blur, directions, fill
 from tbreader.simulation.noise import log_uniform, smooth_noise
 
 
-def _opacified(image: Image, density: Image, tissue: float = 0.92) -> Image:
+def opacified(image: Image, density: Image, tissue: float = 0.92) -> Image:
     painted = image + np.clip(density, 0, 1) * np.maximum(tissue - image, 0.04)
     return np.asarray(np.clip(painted, 0, 1), np.float32)
 
 
-def _distance(shape: tuple[int, ...], centre: Array, stretch: float = 1.0) -> Image:
+def distance_from(shape: tuple[int, ...], centre: Array, stretch: float = 1.0) -> Image:
     x = (np.arange(shape[1], dtype=np.float32) - float(centre[0])) * stretch
     y = (np.arange(shape[0], dtype=np.float32) - float(centre[1])) / stretch
     return np.asarray(np.sqrt(x[None] ** 2 + y[:, None] ** 2))
 
 
-def _mottle(rng: Generator, shape: tuple[int, ...]) -> Image:
+def mottle(rng: Generator, shape: tuple[int, ...]) -> Image:
     return np.asarray(sum(smooth_noise(rng, shape, scale) for scale in (3, 7, 16)) / 1.7)
 
 
@@ -38,19 +38,19 @@ def point_in(rng: Generator, mask: Mask, upper: bool = False) -> Array:
 
 def infiltrate(rng: Generator, image: Image, lung: Mask, centre: Array, radius: float) -> tuple[Image, Mask]:
     """A patchy opacity with ill-defined edges, and where it lies."""
-    distance = _distance(image.shape, centre, log_uniform(rng, 0.75, 1.3)) / radius
+    distance = distance_from(image.shape, centre, log_uniform(rng, 0.75, 1.3)) / radius
     extent = np.clip(2.2 - 1.8 * distance + 0.3 * smooth_noise(rng, image.shape, radius), 0, 1)
     extent *= blur(lung, 2) * (distance < 2)
-    texture = np.clip(1 + rng.uniform(0.15, 0.7) * _mottle(rng, image.shape), 0, 2)
-    return _opacified(image, rng.uniform(0.22, 0.65) * extent * texture), extent > 0.35
+    texture = np.clip(1 + rng.uniform(0.15, 0.7) * mottle(rng, image.shape), 0, 2)
+    return opacified(image, rng.uniform(0.22, 0.65) * extent * texture), extent > 0.35
 
 
 def nodule(rng: Generator, image: Image, centre: Array) -> tuple[Image, Mask]:
     radius = log_uniform(rng, 4, 16)
-    distance = _distance(image.shape, centre, log_uniform(rng, 0.85, 1.15)) / radius
+    distance = distance_from(image.shape, centre, log_uniform(rng, 0.85, 1.15)) / radius
     distance *= 1 + 0.08 * smooth_noise(rng, image.shape, radius)
     ball = blur(np.sqrt(np.clip(1 - distance**2, 0, 1)), rng.uniform(0.7, 1.6))
-    return _opacified(image, rng.uniform(0.25, 0.55) * ball), distance < 1 + 3 / radius
+    return opacified(image, rng.uniform(0.25, 0.55) * ball), distance < 1 + 3 / radius
 
 
 def miliary(rng: Generator, image: Image, lungs: Mask) -> tuple[Image, Mask]:
@@ -58,7 +58,7 @@ def miliary(rng: Generator, image: Image, lungs: Mask) -> tuple[Image, Mask]:
     seeds = rng.random(image.shape, np.float32) < rng.uniform(0.015, 0.05)
     grains = blur(seeds, rng.uniform(0.9, 1.5))
     density = rng.uniform(0.06, 0.12) * grains / grains.std()
-    return _opacified(image, density * blur(lungs, 4)), lungs
+    return opacified(image, density * blur(lungs, 4)), lungs
 
 
 def white_out(rng: Generator, image: Image, lung: Mask, part: str) -> tuple[Image, Mask]:
@@ -72,7 +72,7 @@ def white_out(rng: Generator, image: Image, lung: Mask, part: str) -> tuple[Imag
     extent = {"whole": np.ones_like(edge), "upper": 1 - edge, "lower": edge}[part]
     near = np.clip(2.2 * blur(lung, 7), 0, 1)
     tissue = float(np.percentile(image[near > 0.1], rng.uniform(85, 97)))
-    texture = rng.uniform(0, 0.03) * _mottle(rng, image.shape)
+    texture = rng.uniform(0, 0.03) * mottle(rng, image.shape)
     painted = image + rng.uniform(0.75, 0.97) * extent * near * (tissue + texture - image)
     return np.maximum(image, np.clip(painted, 0, 1)).astype(np.float32), (extent > 0.5) & lung
 
@@ -115,7 +115,7 @@ def cavity(
     )
     air = np.sqrt(np.clip(r_in**2 - distance**2, 0, None))
     shell = np.sqrt(np.clip(r_out**2 - distance**2, 0, None)) - air
-    shell *= strength * (1 + 0.15 * _mottle(rng, shell.shape))
+    shell *= strength * (1 + 0.15 * mottle(rng, shell.shape))
     shell = blur(shell / np.sqrt((radius + wall) ** 2 - radius**2), rng.uniform(0.6, 1.3))
 
     # The lumen replaces lung, so in a dense lung it is darker than what was there.
@@ -123,7 +123,7 @@ def cavity(
     clear = float(np.percentile(image[max(box.top - 30, 0) : box.bottom + 30], 12))
     emptied = blur(np.sqrt(air / radius), 1) * rng.uniform(0.25, 0.6) * np.maximum(patch - clear, 0)
     painted = image.copy()
-    painted[window] = _opacified(patch - emptied, contrast * shell)
+    painted[window] = opacified(patch - emptied, contrast * shell)
     return painted, truth
 
 

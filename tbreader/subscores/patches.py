@@ -11,7 +11,7 @@ from tbreader.arrays import Array, Image, Mask, Side
 from tbreader.films.picture import Picture, standardised
 from tbreader.geometry import disc, resize, signed_distance
 
-SCALES = (1, 2, 4, 8)
+FINE_SCALES, COARSE_SCALES = (1,), (2, 4, 8)
 STEPS_ACROSS = 128  # the paper samples every 8 pixels of 1024
 PATCH_RADIUS = 4  # in steps
 MAX_ASPECT = 2
@@ -25,11 +25,11 @@ class Patches:
     features: Array  # (patches inside the lungs, 107)
 
 
-def patch_moments(image: Image, step: int, wanted: Mask) -> Array:
+def patch_moments(image: Image, wanted: Mask) -> Array:
     """(4, n): mean, deviation, skew and kurtosis in a disc about each wanted block of the image."""
     weights = disc(PATCH_RADIUS).astype(np.float32)
     weights /= weights.sum()
-    rows, columns = image.shape[0] // step, image.shape[1] // step
+    rows, columns = wanted.shape
     centre = float(cv2.mean(image)[0])
     first = image - np.float32(centre)  # raw fourth powers would lose precision
     second = first * first
@@ -64,14 +64,16 @@ def _context(anatomy: Anatomy, grid: Picture, inside: Mask) -> Array:
 
 
 def lung_patches(anatomy: Anatomy, width: int) -> Patches:
-    """On the collimated film at this working width, a multiple of STEPS_ACROSS."""
+    """On the collimated film at this working width, a multiple of twice STEPS_ACROSS."""
     crop, step = anatomy.collimated(), width // STEPS_ACROSS
     rows = round(STEPS_ACROSS * float(np.clip(crop.height / crop.width, 1 / MAX_ASPECT, MAX_ASPECT)))
     image = standardised(resize(crop.pixels, width, rows * step))
     grid = crop.resized(STEPS_ACROSS, rows)
     lungs = anatomy.lung_masks(grid)
     inside = lungs["right"] | lungs["left"]
-    features = [patch_moments(image, step, inside)]
-    for derivatives in gaussian_derivatives(image, SCALES):
-        features += [patch_moments(layer, step, inside) for layer in derivatives]
+    features = [patch_moments(image, inside)]
+    halved = resize(image, width // 2, rows * step // 2)  # the coarse scales lose nothing by it
+    for source, shrink, scales in ((image, 1, FINE_SCALES), (halved, 2, COARSE_SCALES)):
+        for derivatives in gaussian_derivatives(source, tuple(scale / shrink for scale in scales)):
+            features += [patch_moments(layer, inside) for layer in derivatives]
     return Patches(grid, lungs, inside, np.vstack([*features, _context(anatomy, grid, inside)]).T)

@@ -72,7 +72,7 @@ def _recipe(
         weight = np.stack([known, known, np.maximum(padding, float(bool(example.clavicles)))])
         return standardised(view), maps, weight
 
-    return Recipe(name, seed, films_seen, 8, 1e-3, lambda: Segmenter(3, 4, -2.5), draw, _loss)
+    return Recipe(name, seed, films_seen, 8, lambda: Segmenter(3, 4, -2.5), draw, _loss)
 
 
 def _labelled(data: TrainingSet) -> tuple[list[Example], list[Example]]:
@@ -81,7 +81,7 @@ def _labelled(data: TrainingSet) -> tuple[list[Example], list[Example]]:
 
 
 def draft_recipe(data: TrainingSet, films_seen: int) -> Recipe:
-    """On every mask there is. It frames the lesion networks' films, and starts the final network."""
+    """On every mask there is. It labels the other sources' films, and starts the final network."""
     return _recipe(DRAFT, 1, *_labelled(data), films_seen)
 
 

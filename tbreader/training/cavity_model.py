@@ -72,7 +72,10 @@ def _search(shop: Workshop, case: Case, seed: int | None, level: float) -> Searc
         anatomy, cavities = shop.anatomy(case), cavity_outlines(shop.data.findings.get(case.path, []))
     else:
         anatomy, cavities = _with_cavity(shop, case, seed)
-    prepared, maps = prepare(anatomy, anatomy.scale(None)), lesion_maps(anatomy, shop.out_of_fold[case.fold])
+    prepared, maps = (
+        prepare(anatomy, anatomy.scale(None)),
+        lesion_maps(anatomy, shop.models.out_of(case.fold)),
+    )
     found = find_candidates(prepared, maps, CavitySettings(coefficients=(level,), confidence=0)).candidates
     settings = [CavitySettings(parameters) for parameters in GRID]
     limits = [limits_of(bayes_curves(prepared, option), option) for option in settings]

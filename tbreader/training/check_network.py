@@ -100,4 +100,4 @@ def recipe(data: TrainingSet, films_seen: int) -> Recipe:
         view = np.rot90(resize(1 - view if negative else view, SIZE, SIZE), -turns)
         return standardised(view), np.array([kind, turns, negative, mirrored], np.int64)
 
-    return Recipe("check", 2, films_seen, 32, 1e-3, lambda: Classifier(MIRRORED + 1), draw, _loss)
+    return Recipe("check", 2, films_seen, 32, lambda: Classifier(MIRRORED + 1), draw, _loss)

@@ -12,12 +12,11 @@ from tbreader.labels.index import Case
 from tbreader.scoring.fitting import fit_combination
 from tbreader.scoring.population import NAMES, Population
 from tbreader.scoring.profiles import DEFAULT, Profile
-from tbreader.scoring.roc import auc, threshold_for
+from tbreader.scoring.roc import WHO_SENSITIVITY, auc, threshold_for
 from tbreader.subscores.registry import SUBSYSTEMS
 from tbreader.training.workshop import Workshop, each, some
 
 OTHER_FILMS = 220  # of each class, from the sources that have only one
-SENSITIVITY = 0.92  # out of fold; leaves a margin over the WHO minimum in sensitivity and specificity
 SHARES = (0.02, 0.06, 0.15)  # of the network's weight, that another subsystem may get
 
 
@@ -26,7 +25,7 @@ def out_of_fold_table(shop: Workshop) -> dict[str, Array]:
 
     def values(case: Case) -> list[float] | None:
         try:
-            measured = analyse(read_film(case.path), shop.out_of_fold[case.fold]).values
+            measured = analyse(read_film(case.path), shop.models.out_of(case.fold)).values
         except RefusedFilm:
             return None
         return [float(bool(case.tb)), *(measured[name] for name in NAMES)]
@@ -64,6 +63,7 @@ def default_profile(shop: Workshop) -> Profile:
     """A weighted sum whose weights do best on the worst pairing of sources.
 
     A combiner that learns the hospital gains on one pairing and loses on the opposite one.
+    The threshold is set on lone folds' scores, and all folds together do better, which is its margin.
     """
     stored = shop.models.arrays("population")
     home = Population.shipped(shop.models)
@@ -78,5 +78,5 @@ def default_profile(shop: Workshop) -> Profile:
     best = max(options, key=lambda weights: float(np.min(_across_sources(scored(weights)) - alone)))
     combination = fit_combination("sum", NAMES, home, best)
     return Profile(
-        DEFAULT, "", threshold_for(SENSITIVITY, home.scores(combination)[home.labels]), combination
+        DEFAULT, "", threshold_for(WHO_SENSITIVITY, home.scores(combination)[home.labels]), combination
     )

@@ -1,6 +1,5 @@
-"""Fits a network, resumably, and exports it to ONNX."""
+"""Fits a network, resumably."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
 from tbreader.arrays import Array
-from tbreader.training.architecture import Classifier, Segmenter
+from tbreader.training.architecture import Encoder
 
 CHECKPOINT_EVERY = 50  # steps
 HEAD_RATE = 3e-3
@@ -26,10 +25,10 @@ class Recipe:
     seed: int
     films_seen: int
     batch: int
-    encoder_rate: float
-    build: Callable[[], Segmenter | Classifier]
+    build: Callable[[], nn.Module]
     draw: Callable[[Generator], Sample]
     loss: Callable[..., Tensor]  # of the logits and the rest of a batch of samples
+    encoder_rate: float = 1e-3
     start: Path | None = None  # a checkpoint to go on from, in place of ImageNet's weights
 
 
@@ -43,11 +42,12 @@ def map_loss(logits: Tensor, target: Tensor, weight: Tensor) -> Tensor:
     return 4 * entropy.sum(over) / (weight.sum(over) + 1) + dice * (shared > 0)
 
 
-def fit(recipe: Recipe, checkpoint: Path) -> Segmenter | Classifier:
+def fit(recipe: Recipe, checkpoint: Path) -> nn.Module:
     """Each step's batch depends only on the seed and the step, so resuming changes nothing."""
     torch.manual_seed(recipe.seed)
     network = recipe.build().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    encoder = [p for p in network.encoder.parameters() if p.requires_grad]
+    encoders = [part for part in network.children() if isinstance(part, Encoder)]
+    encoder = [p for part in encoders for p in part.parameters() if p.requires_grad]
     rest = [p for name, p in network.named_parameters() if not name.startswith("encoder.")]
     optimiser = torch.optim.AdamW([{"params": encoder}, {"params": rest}], fused=True)
     steps, done = max(1, recipe.films_seen // recipe.batch), 0
@@ -59,7 +59,8 @@ def fit(recipe: Recipe, checkpoint: Path) -> Segmenter | Classifier:
     elif recipe.start:
         network.load_state_dict(torch.load(recipe.start, weights_only=True)["network"])
     else:
-        network.encoder.load_imagenet()
+        for part in encoders:
+            part.load_imagenet()
     network.train()
     progress = tqdm(range(done, steps), recipe.name, steps, initial=done, mininterval=2)
     losses = []
@@ -82,18 +83,3 @@ def fit(recipe: Recipe, checkpoint: Path) -> Segmenter | Classifier:
             torch.save({**state, "done": step + 1}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
     return network.eval()
-
-
-def export(network: Segmenter | Classifier, size: int, path: Path) -> None:
-    # The TorchScript exporter writes no source paths into the file, and takes seconds.
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        torch.onnx.export(
-            network,
-            (torch.zeros(1, 1, size, size),),
-            path.with_suffix(".part"),
-            input_names=["image"],
-            output_names=["logits"],
-            opset_version=17,
-            dynamo=False,
-        )
-    path.with_suffix(".part").replace(path)

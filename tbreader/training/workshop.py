@@ -45,7 +45,6 @@ class Workshop:
         self.anatomy_cache = folder / "anatomy"
         self.output.mkdir(parents=True, exist_ok=True)
         self.models = Models(self.output)
-        self.out_of_fold = [Models(self.output, fold) for fold in range(FOLDS)]
 
     def save(self, name: str, arrays: dict[str, Array]) -> None:
         _save(self.output / f"{name}.npz", arrays)

@@ -17,7 +17,7 @@ def test_patch_moments_equal_those_of_the_patchs_pixels():
     wanted[10, 9], blocks[6:15, 5:14] = True, disc(4)
     pixels = image[np.kron(blocks, np.ones((4, 4), bool))].astype(float)
     expected = [pixels.mean(), pixels.std(), stats.skew(pixels), stats.kurtosis(pixels, fisher=False)]
-    assert patch_moments(image, 4, wanted)[:, 0] == pytest.approx(expected, rel=1e-3)
+    assert patch_moments(image, wanted)[:, 0] == pytest.approx(expected, rel=1e-3)
 
 
 def test_there_are_107_features_and_14_subscores(evidence):

@@ -16,14 +16,30 @@ from tbreader.scoring.profiles import load_profile
 
 torch = pytest.importorskip("torch")
 
-from tbreader.training import architecture, cavity_model, examples, loop  # noqa: E402
+from tbreader.training import architecture, cavity_model, examples, export, lesion_network, loop, transformer  # noqa: E402
 
 LABELS = ("cavity", "moderate_infiltrate", "small_infiltrate", "consolidation")
+
+
+def random_transformer():
+    width, generator = transformer.WIDTH, torch.Generator().manual_seed(0)
+    layers = {"attention.output.dense": (width, width), "mlp.fc1": (8, width), "mlp.fc2": (width, 8)}
+    layers |= {f"attention.attention.{role}": (width, width) for role in ("query", "key", "value")}
+    layers |= {"norm1": (width,), "norm2": (width,)}
+    shapes = {"embeddings.position_embeddings": (1, 1 + 37**2, width), "embeddings.cls_token": (1, 1, width)}
+    parts = {"embeddings.patch_embeddings.projection": (width, 3, 14, 14)}
+    for number in range(transformer.LAYERS):
+        parts |= {f"encoder.layer.{number}.{name}": shape for name, shape in layers.items()}
+        shapes |= {f"encoder.layer.{number}.layer_scale{n}.lambda1": (width,) for n in (1, 2)}
+    for name, shape in parts.items():
+        shapes |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
+    return {name: 0.1 * torch.randn(shape, generator=generator) for name, shape in shapes.items()}
 
 
 @pytest.fixture(autouse=True)
 def no_download(monkeypatch):
     monkeypatch.setattr(architecture.Encoder, "load_imagenet", lambda encoder: None)
+    monkeypatch.setattr(transformer, "pretrained_weights", random_transformer)
 
 
 @pytest.fixture
@@ -61,16 +77,18 @@ def test_every_stage_builds_and_is_not_built_twice(index, chest, tmp_path, monke
     monkeypatch.setattr(cavity_model, "SIMULATED_FILMS", 4)
     exported = []
 
-    def export(network, size, path, real=loop.export):
+    def checked_export(network, shape, path):
         """Two steps teach nothing, so the later stages get the shipped network instead."""
-        real(network, size, path)
-        image = np.random.default_rng(0).normal(size=(size, size)).astype(np.float32)
+        export.export(network, shape, path)
+        image = np.random.default_rng(0).normal(size=shape).astype(np.float32)
         expected = network(torch.from_numpy(image)[None, None])[0].detach().numpy()
-        assert Models(path.parent).logits(path.stem, image) == pytest.approx(expected, abs=1e-3)
+        assert Models(path.parent).run(path.stem, image) == pytest.approx(
+            expected, abs=5e-3
+        )  # 16-bit weights
         path.write_bytes((SHIPPED / path.name.removeprefix("draft_")).read_bytes())
         exported.append(path.name)
 
-    monkeypatch.setattr("tbreader.training.stages.export", export)
+    monkeypatch.setattr("tbreader.training.stages.export", checked_export)
     words = [
         "train",
         str(index),
@@ -82,7 +100,10 @@ def test_every_stage_builds_and_is_not_built_twice(index, chest, tmp_path, monke
         "0.0005",
     ]
     assert main(words) == main([*words, "--redo", "profile"]) == 0
-    assert len(exported) == 6
+    assert len(exported) == 10
+    (tmp_path / "work" / "models" / "profile.json").write_text("stale")
+    (tmp_path / "work" / "models" / "population.npz").unlink()
+    assert main(words) == 0
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
         path.name for path in SHIPPED.iterdir()
     } - {"icon.png"}
@@ -106,7 +127,6 @@ def test_an_interrupted_fit_ends_with_the_same_weights(tmp_path, monkeypatch):
             0,
             8,
             2,
-            1e-3,
             lambda: architecture.Classifier(2),
             draw,
             lambda logits: logits.square().mean(),
@@ -117,3 +137,16 @@ def test_an_interrupted_fit_ends_with_the_same_weights(tmp_path, monkeypatch):
         loop.fit(recipe(5), tmp_path / "cut.pt")
     resumed = loop.fit(recipe(4), tmp_path / "cut.pt").state_dict()
     assert all(torch.equal(whole[name], resumed[name]) for name in whole)
+
+
+def test_a_diseased_films_score_counts_only_at_its_lesion():
+    target, weight = torch.zeros(1, 3, 36, 36), torch.zeros(1, 3, 36, 36)
+    target[0, 0, 5:8, 5:8] = 1
+
+    def loss(row, truth=target):
+        logits = torch.full((1, 3, 36, 36), -6.0)
+        logits[0, 0, row : row + 3, 5:8] = 6
+        return float(lesion_network._loss(logits, truth, weight, torch.ones(1)))
+
+    assert loss(5) < 0.01
+    assert loss(25) == pytest.approx(loss(5, 0 * target)) and loss(25) > 2
