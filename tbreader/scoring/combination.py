@@ -59,7 +59,8 @@ class Combination:
         """0 to 100 for each row of subscores, in the order of `names`; the anchors give 12 and 88."""
         output = RULES[self.rule](normalised(subscores, self.mean, self.deviation), self.parameters)
         low, high = self.anchors
-        return np.asarray(100 * scipy.special.expit(4 * (output - (low + high) / 2) / max(high - low, 1e-6)))
+        # The logistic function, without scipy's: importing that would delay the window.
+        return np.asarray(50 + 50 * np.tanh(2 * (output - (low + high) / 2) / max(high - low, 1e-6)))
 
     def explain(self, subscores: Mapping[str, float]) -> tuple[float, dict[str, float]]:
         """A film's score, and how far it would fall if each subscore alone were a normal film's."""
