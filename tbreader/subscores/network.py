@@ -7,9 +7,10 @@ from tbreader.subscores.subsystem import Chest, Subscore
 
 MEANINGS = {"network": tr("Any shadow (network)")}
 FAINTEST_REGION = 0.05
+OUTLINE_CUTS = (0.5, 0.65, 0.8)  # so that a clear lesion beside a stronger one is outlined too
 
 
 def measure(chest: Chest, models: Models) -> dict[str, Subscore]:
     maps = chest.maps.result()
     heatmap = likelihood_map(maps.lesion)
-    return {"network": Subscore(maps.score, heatmap, marks(heatmap, FAINTEST_REGION))}
+    return {"network": Subscore(maps.score, heatmap, marks(heatmap, FAINTEST_REGION, OUTLINE_CUTS))}

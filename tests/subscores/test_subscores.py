@@ -34,5 +34,16 @@ def test_peaks_come_strongest_first_and_shoulders_are_dropped():
     assert [mark.peak.tolist() for mark in marks(Picture(values, np.eye(3)), 0.1)] == [[40, 40], [10, 10]]
 
 
+def test_a_peak_joined_to_a_stronger_one_is_outlined_higher_up():
+    y, x = np.indices((40, 60), np.float32)
+    values = np.maximum(
+        *(height * np.exp(-((x - a) ** 2 + (y - 20) ** 2) / 150) for a, height in ((20, 0.9), (40, 0.7)))
+    )
+    picture = Picture(values, np.eye(3))
+    assert len(marks(picture, 0.1)) == 1
+    first, second = marks(picture, 0.1, (0.5, 0.8))
+    assert first.contour[:, 0].max() < second.contour[:, 0].min()
+
+
 def test_a_spare_core_changes_nothing(chest, models, evidence):
     assert analyse(Film(chest), models, spare_core=True).values == evidence.values
