@@ -1,7 +1,6 @@
 """Finds film files, and reads any of them into a Film."""
 
 import os
-import re
 import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -16,10 +15,34 @@ MAX_BYTES = 1_000_000_000
 RASTER_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+", b"BM")
 BARE_DICOM_GROUPS = (b"\x02\0", b"\x08\0", b"\0\x08")  # how a file without a preamble starts
 # What lies beside films on a CD or in an export. Anything else gets an answer, if only a refusal.
-COMPANIONS = re.compile(
-    r"\.(bat|cfg|chm|css|csv|db|dll|exe|html?|ico|inf|ini|jar|js|jsonl?|lnk|log|md|part|tsv|txt|xlsx?|xml)",
-    re.I,
-)
+COMPANIONS = [
+    ".bat",
+    ".cfg",
+    ".chm",
+    ".css",
+    ".csv",
+    ".db",
+    ".dll",
+    ".exe",
+    ".htm",
+    ".html",
+    ".ico",
+    ".inf",
+    ".ini",
+    ".jar",
+    ".js",
+    ".json",
+    ".jsonl",
+    ".lnk",
+    ".log",
+    ".md",
+    ".part",
+    ".tsv",
+    ".txt",
+    ".xls",
+    ".xlsx",
+    ".xml",
+]
 DIRECTORY_FILE = "DICOMDIR"
 
 
@@ -79,7 +102,7 @@ def read_film(path: Path) -> Film:
 def may_be_film(path: Path) -> bool:
     name = path.name
     return (
-        not name.startswith(".") and name.upper() != DIRECTORY_FILE and not COMPANIONS.fullmatch(path.suffix)
+        not name.startswith(".") and name.upper() != DIRECTORY_FILE and path.suffix.lower() not in COMPANIONS
     )
 
 

@@ -79,12 +79,12 @@ def test_every_stage_builds_and_is_not_built_twice(index, chest, tmp_path, monke
 
     def checked_export(network, shape, path):
         """Two steps teach nothing, so the later stages get the shipped network instead."""
-        export.export(network, shape, path)
         image = np.random.default_rng(0).normal(size=shape).astype(np.float32)
         expected = network(torch.from_numpy(image)[None, None])[0].detach().numpy()
-        assert Models(path.parent).run(path.stem, image) == pytest.approx(
-            expected, abs=5e-3
-        )  # 16-bit weights
+        for worth_halving, tolerance in ((np.inf, 1e-3), (export.WORTH_HALVING, 5e-3)):
+            monkeypatch.setattr(export, "WORTH_HALVING", worth_halving)
+            export.export(network, shape, path)
+            assert Models(path.parent).run(path.stem, image) == pytest.approx(expected, abs=tolerance)
         path.write_bytes((SHIPPED / path.name.removeprefix("draft_")).read_bytes())
         exported.append(path.name)
 
