@@ -72,7 +72,7 @@ def lung_patches(anatomy: Anatomy, width: int) -> Patches:
     lungs = anatomy.lung_masks(grid)
     inside = lungs["right"] | lungs["left"]
     features = [patch_moments(image, inside)]
-    halved = resize(image, width // 2, rows * step // 2)  # the coarse scales lose nothing by it
+    halved = resize(image, width // 2, rows * step // 2)  # for speed
     for source, shrink, scales in ((image, 1, FINE_SCALES), (halved, 2, COARSE_SCALES)):
         for derivatives in gaussian_derivatives(source, tuple(scale / shrink for scale in scales)):
             features += [patch_moments(layer, inside) for layer in derivatives]

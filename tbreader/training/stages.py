@@ -85,12 +85,12 @@ def train(index: Path, work: Path, output: Path, effort: float = 1.0, redo: str 
     names = [Path(file).stem for file in stages]
     if redo and redo not in names:
         raise InputError(f"There is no stage '{redo}'. The stages are: {', '.join(names)}.")
-    for name in names[names.index(redo) :] if redo else []:
-        (work / f"{name}.pt").unlink(missing_ok=True)
+    if redo:
+        for file in list(stages)[names.index(redo) :]:
+            (shop.output / file).unlink(missing_ok=True)
+            (work / file).with_suffix(".pt").unlink(missing_ok=True)
     # A stage may rest on any before it, so everything from the first unfinished one on is stale.
-    for file in list(
-        dropwhile(lambda file: (shop.output / file).exists() and Path(file).stem != redo, stages)
-    ):
+    for file in dropwhile(lambda file: (shop.output / file).exists(), stages):
         (shop.output / file).unlink(missing_ok=True)
     if not (shop.output / "clavicle_shape.npz").exists():
         shutil.rmtree(shop.anatomy_cache, ignore_errors=True)

@@ -1,6 +1,6 @@
 """The first layers of DINOv2-small, which learned from photographs without labels, and a head for them.
 
-The layers stay frozen: there are too few films to tune them on.
+The layers stay frozen, so every fold shares one pass through them.
 """
 
 import torch
