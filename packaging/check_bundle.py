@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 from pydicom import uid
 
-from tbreader.demo import demo_path
+from tbreader.app.demo import demo_path
 from tbreader.films.reading import read_film
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))

@@ -6,13 +6,13 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from tbreader.cli.arguments import COMMANDS
-from tbreader.demo import demo_path
+from tbreader.app.demo import demo_path
 
 ROOT = Path(SPECPATH).parent
 CODECS = ("_shared", "_shared_cython", "_jpeg8", "_jpegls", "_jpeg2k")
 UNUSED_MODULES = """
     IPython jpeg_ls readline yaml dask distributed hypothesis llvmlite mypy numba OpenGL pandas psutil pytest
-    setuptools skimage sympy tbreader.training tkinter torch PIL._avif PIL._webp PIL._imagingft PIL._imagingtk
+    setuptools skimage sympy tbreader.research.training tkinter torch PIL._avif PIL._webp PIL._imagingft PIL._imagingtk
     PySide6.QtDBus PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtTest
 """.split()
 UNUSED_FILES = """

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tbreader.errors import InputError
+from tbreader.common.errors import InputError
 
 if TYPE_CHECKING:
     from tbreader.api import score, score_file

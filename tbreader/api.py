@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from tbreader.batch import run_batch
+from tbreader.common.batch import run_batch
+from tbreader.engine.networks import default_models
+from tbreader.engine.scoring.profiles import load_profile
 from tbreader.films.reading import find_films
-from tbreader.models import default_models
-from tbreader.results import Result, result_of
-from tbreader.scoring.profiles import load_profile
+from tbreader.reports.results import Result, result_of
 
 PathLike = str | os.PathLike[str]
 

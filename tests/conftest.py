@@ -10,12 +10,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import tbreader
-from tbreader.analysis import analyse
-from tbreader.demo import demo_path
+from tbreader.app.demo import demo_path
+from tbreader.engine.analysis import analyse
+from tbreader.engine.networks import default_models
+from tbreader.engine.scoring import profiles
 from tbreader.films.film import Film
 from tbreader.films.reading import read_film
-from tbreader.models import default_models
-from tbreader.scoring import profiles
 
 settings.register_profile(
     "quick",

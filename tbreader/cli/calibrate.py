@@ -5,9 +5,9 @@ from argparse import Namespace
 
 from tqdm import tqdm
 
-from tbreader.models import default_models
-from tbreader.scoring.profiles import activate, load_profile, save_profile
-from tbreader.site_films import calibrate_site
+from tbreader.engine.networks import default_models
+from tbreader.engine.scoring.profiles import activate, load_profile, save_profile
+from tbreader.research.site_films import calibrate_site
 
 
 def run(options: Namespace) -> int:

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from tbreader.evaluation.report import evaluate
-from tbreader.models import default_models
-from tbreader.scoring.profiles import load_profile
+from tbreader.engine.networks import default_models
+from tbreader.engine.scoring.profiles import load_profile
+from tbreader.research.evaluation.report import evaluate
 
 
 def run(options: Namespace) -> int:

@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 
 from tbreader.cli.arguments import parse
-from tbreader.errors import InputError, RefusedFilm
+from tbreader.common.errors import InputError, RefusedFilm
 
 REFUSED, WRONG_CALL, INTERRUPTED = 1, 2, 130
 # We spread films over the cores ourselves, so the libraries' own pools would only compete.

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from tbreader.models import default_models
-from tbreader.scoring.profiles import activate, active_name, profile_names
+from tbreader.engine.networks import default_models
+from tbreader.engine.scoring.profiles import activate, active_name, profile_names
 
 
 def run(options: Namespace) -> int:

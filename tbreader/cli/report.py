@@ -3,12 +3,12 @@
 import os
 from argparse import Namespace
 
-from tbreader.errors import InputError, RefusedFilm
-from tbreader.models import default_models
+from tbreader.common.errors import InputError, RefusedFilm
+from tbreader.engine.networks import default_models
+from tbreader.engine.scoring.profiles import load_profile
 from tbreader.records.opening import open_entry
 from tbreader.records.reads import Typed
 from tbreader.records.worklist import Entry
-from tbreader.scoring.profiles import load_profile
 
 
 def run(options: Namespace) -> int:

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from tbreader.batch import run_batch
-from tbreader.errors import InputError
+from tbreader.common.batch import run_batch
+from tbreader.common.errors import InputError
+from tbreader.engine.networks import default_models
+from tbreader.engine.scoring.profiles import load_profile
 from tbreader.exchange.score_table import ScoreTable
 from tbreader.films.reading import find_films
-from tbreader.models import default_models
-from tbreader.results import REFUSED, Result, result_of
-from tbreader.scoring.profiles import load_profile
+from tbreader.reports.results import REFUSED, Result, result_of
 
 
 def _line(result: Result) -> str:

@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
-from tbreader.errors import InputError
-from tbreader.models import SHIPPED
+from tbreader.common.errors import InputError
+from tbreader.engine.networks import SHIPPED
 
 
 def run(options: Namespace) -> int:
     try:
-        from tbreader.training.stages import train
+        from tbreader.research.training.stages import train
     except ModuleNotFoundError as error:
         raise InputError(f"Training needs {error.name}. Install tbreader with the 'train' extra.") from error
     train(options.index, options.work, options.out or SHIPPED, options.effort, options.redo)

@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import Namespace
 
-from tbreader.errors import InputError
+from tbreader.common.errors import InputError
 
 
 def run(options: Namespace) -> int:

@@ -13,8 +13,8 @@ from pynetdicom import AE, ALL_TRANSFER_SYNTAXES, evt
 from pynetdicom.association import Association
 from pynetdicom.status import code_to_category
 
-from tbreader.errors import InputError
-from tbreader.storage import private_folder, write_whole
+from tbreader.common.errors import InputError
+from tbreader.common.storage import private_folder, write_whole
 
 VERIFICATION = "1.2.840.10008.1.1"
 FILM_CLASSES = (

@@ -11,16 +11,16 @@ from pydicom import Dataset
 from pydicom.sr.codedict import codes
 
 from tbreader import __version__
-from tbreader.analysis import Evidence
-from tbreader.decision import LIMITS, Decision, Verdict, places
-from tbreader.errors import InputError, RefusedFilm
-from tbreader.exchange.marked import captioned, display_picture, marked_film
+from tbreader.common.errors import InputError, RefusedFilm
+from tbreader.common.storage import write_whole
+from tbreader.engine.analysis import Evidence
+from tbreader.engine.decision import LIMITS, Decision, Verdict, places
+from tbreader.engine.scoring.profiles import Profile
 from tbreader.films.dicom import MANUFACTURER, read_dataset
 from tbreader.films.film import Film
 from tbreader.films.reading import is_dicom, open_film
 from tbreader.records.opening import Opened, content_key
-from tbreader.scoring.profiles import Profile
-from tbreader.storage import write_whole
+from tbreader.reports.marked import captioned, display_picture, marked_film
 
 SCHEME = "99TBREADER"
 UNCERTIFIED = "Not a certified medical device."

@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
-from tbreader.errors import InputError
+from tbreader.common.errors import InputError
+from tbreader.engine.scoring.profiles import Profile
+from tbreader.engine.subscores.registry import MEANINGS
 from tbreader.exchange.spreadsheet import ENCODING, cell, csv_bytes
-from tbreader.results import Result
-from tbreader.scoring.profiles import Profile
-from tbreader.subscores.registry import MEANINGS
+from tbreader.reports.results import Result
 
 FIELDS = (
     "file",

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from tbreader.errors import RefusedFilm
+from tbreader.common.errors import RefusedFilm
 from tbreader.films.reading import find_films, read_film
 
 QUIET_SECONDS = 1.5  # unchanged for this long, and readable

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from tbreader.engine.scoring.profiles import Profile
 from tbreader.exchange.spreadsheet import csv_bytes
 from tbreader.records.reads import Label, Summary
 from tbreader.records.worklist import Entry
-from tbreader.scoring.profiles import Profile
 
 BYTE_ORDER_MARK = "\ufeff".encode()  # without it Excel misreads names in other scripts
 

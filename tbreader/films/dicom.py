@@ -9,12 +9,12 @@ from pydicom import Dataset, dcmread, uid
 from pydicom.pixels.processing import apply_color_lut
 from pydicom.pixels.utils import pixel_array
 
-from tbreader.errors import RefusedFilm
+from tbreader.common.errors import RefusedFilm
+from tbreader.common.language import mark as tr
 from tbreader.films import codecs
 from tbreader.films.dicom_greys import greys
 from tbreader.films.dicom_header import geometry, identity, numbers, text
 from tbreader.films.film import Film, check_size
-from tbreader.sentences import tr
 
 MANUFACTURER = "tbreader"  # marks our own outputs
 

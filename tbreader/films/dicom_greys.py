@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from pydicom import Dataset
 
-from tbreader.arrays import Array, Image
+from tbreader.common.arrays import Array, Image
 from tbreader.films.dicom_header import numbers, text
 from tbreader.films.raster import full_range
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from tbreader.arrays import Image
-from tbreader.errors import RefusedFilm
+from tbreader.common.arrays import Image
+from tbreader.common.errors import RefusedFilm
 
 MAX_PIXELS = 100_000_000
 

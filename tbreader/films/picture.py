@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from tbreader.arrays import Array, Image, Points
+from tbreader.common.arrays import Array, Image, Points
+from tbreader.common.geometry import Box, resize
 from tbreader.films.film import Film
-from tbreader.geometry import Box, resize
 
 WORKING_SIDE = 512  # the short side of the films that the models were trained on
 SEARCH_SIDE = 900  # borders are sought at this size or up to twice it

@@ -7,10 +7,10 @@ import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageOps
 
-from tbreader.arrays import Array, Image
-from tbreader.errors import RefusedFilm
+from tbreader.common.arrays import Array, Image
+from tbreader.common.errors import RefusedFilm
+from tbreader.common.language import mark as tr
 from tbreader.films.film import Film, check_size
-from tbreader.sentences import tr
 
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP")
 LEAST_TINT = 2  # grey levels between the channels

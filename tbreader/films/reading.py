@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from tbreader.errors import RefusedFilm
+from tbreader.common.errors import RefusedFilm
+from tbreader.common.language import mark as tr
 from tbreader.films.film import Film
 from tbreader.films.raster import read_raster
-from tbreader.sentences import tr
 
 MAX_BYTES = 1_000_000_000
 RASTER_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+", b"BM")

@@ -6,9 +6,9 @@ from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from tbreader.common.storage import data_folder
+from tbreader.engine.networks import SHIPPED
 from tbreader.gui import theme
-from tbreader.models import SHIPPED
-from tbreader.storage import data_folder
 
 
 @cache

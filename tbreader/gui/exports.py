@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from tbreader.errors import InputError
+from tbreader.common.errors import InputError
+from tbreader.common.storage import write_whole
 from tbreader.exchange.worklist_tables import labels_table, list_table
 from tbreader.gui.report import Report
 from tbreader.gui.session import Session
 from tbreader.gui.widgets import file_to_save, folder_to_open
-from tbreader.storage import write_whole
 
 if TYPE_CHECKING:
     from pydicom import Dataset

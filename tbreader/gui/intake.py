@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tbreader.errors import InputError
+from tbreader.common.errors import InputError
+from tbreader.common.storage import data_folder
 from tbreader.exchange.watch import FolderWatch
 from tbreader.gui.session import Session
-from tbreader.storage import data_folder
 
 if TYPE_CHECKING:
     from tbreader.exchange.dicom_network import Receiver

@@ -8,7 +8,7 @@ from pathlib import Path
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 
-from tbreader.errors import InputError
+from tbreader.common.errors import InputError
 from tbreader.gui.application import application
 from tbreader.gui.window import Window
 

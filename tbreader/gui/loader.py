@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from tbreader.engine.scoring.profiles import Profile
 from tbreader.gui.workers import Job, Workers
 from tbreader.records.opening import Opened, open_entry
 from tbreader.records.reads import Read, Typed
 from tbreader.records.store import Records, Stored
 from tbreader.records.worklist import Entry
-from tbreader.scoring.profiles import Profile
 
 KEPT_OPEN = 7
 BACKGROUND_JOBS = min(2, max(1, (os.cpu_count() or 2) - 1))  # a core stays free for the window

@@ -9,12 +9,12 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMainWindow, QMenu, QMenuBar, QMessageBox
 
 from tbreader import __version__
+from tbreader.engine.scoring.profiles import profile_names
 from tbreader.gui.exports import Exports
 from tbreader.gui.intake import Intake
 from tbreader.gui.session import Session
 from tbreader.gui.widgets import action, confirmed, file_to_open, folder_to_open
 from tbreader.gui.wording import WORDS
-from tbreader.scoring.profiles import profile_names
 
 Item = tuple[str, Callable[[], object], str] | None  # text, what it does, keys; None is a separator
 

@@ -15,14 +15,14 @@ from PySide6.QtGui import (
     QPdfWriter,
 )
 
-from tbreader.errors import InputError
-from tbreader.exchange.marked import display_picture, marked_film
+from tbreader.common.errors import InputError
+from tbreader.common.storage import write_whole
+from tbreader.engine.scoring.profiles import Profile
 from tbreader.gui import theme
 from tbreader.gui.wording import WORDS, from_engine
 from tbreader.records.opening import Opened
 from tbreader.records.worklist import Entry
-from tbreader.scoring.profiles import Profile
-from tbreader.storage import write_whole
+from tbreader.reports.marked import display_picture, marked_film
 
 WIDTH, HEIGHT = 720, 1020  # the page's own units
 FOOTER = 50

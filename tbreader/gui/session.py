@@ -6,23 +6,23 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tbreader import demo
-from tbreader.decision import Decision
-from tbreader.errors import InputError
+from tbreader.app import demo
+from tbreader.common.errors import InputError
+from tbreader.common.storage import data_folder
+from tbreader.engine.decision import Decision
+from tbreader.engine.networks import default_models
+from tbreader.engine.scoring.profiles import DEFAULT, activate, load_profile
 from tbreader.exchange.watch import Stamp, stamp
 from tbreader.films.reading import find_films
 from tbreader.gui.ledger import Ledger
 from tbreader.gui.loader import Loader
 from tbreader.gui.workers import Workers
-from tbreader.labels.outlines import Finding, read_findings
-from tbreader.models import default_models
 from tbreader.records.opening import Opened
 from tbreader.records.preferences import Preferences
 from tbreader.records.reads import Read
 from tbreader.records.store import FAILURES, Records
 from tbreader.records.worklist import Entry
-from tbreader.scoring.profiles import DEFAULT, activate, load_profile
-from tbreader.storage import data_folder
+from tbreader.research.labels.outlines import Finding, read_findings
 
 PREFETCHED = 2
 

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from tbreader.engine.scoring.profiles import DEFAULT
 from tbreader.gui.intake import Intake
 from tbreader.gui.session import Session
 from tbreader.gui.widgets import button, label, say
 from tbreader.gui.wording import WORDS
-from tbreader.scoring.profiles import DEFAULT
 
 MESSAGE_MS = 6000
 

@@ -1,6 +1,6 @@
 """Colours and the style sheet."""
 
-from tbreader.decision import Verdict
+from tbreader.engine.decision import Verdict
 
 BACKGROUND, PANEL, RAISED, LINE = "#0f1216", "#171b21", "#232932", "#343c48"
 TEXT, MUTED, ACCENT = "#e3e7ec", "#98a3b1", "#62a8ea"

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QCoreApplication, QDate, QLocale, QObject
 
-from tbreader.analysis import Evidence
-from tbreader.arrays import Side
-from tbreader.cavities.decision import SMALLEST_MM, Failure, Judgement
-from tbreader.decision import LIMITS, Decision, Verdict, places
+from tbreader.common.arrays import Side
+from tbreader.engine.analysis import Evidence
+from tbreader.engine.cavities.decision import SMALLEST_MM, Failure, Judgement
+from tbreader.engine.decision import LIMITS, Decision, Verdict, places
 from tbreader.records.reads import Label
 from tbreader.records.worklist import Entry
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QRunnable, Qt, QThreadPool, Signal
 
-from tbreader.errors import InputError, RefusedFilm
+from tbreader.common.errors import InputError, RefusedFilm
 
 T = TypeVar("T")
 THREADS = 4  # the session keeps the busy ones within the cores; the rest mostly wait on disks

@@ -5,18 +5,18 @@ import io
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from tbreader.analysis import Evidence, Progress, analyse
-from tbreader.arrays import Points
-from tbreader.decision import Decision, decide
-from tbreader.demo import teaching_case
-from tbreader.errors import RefusedFilm
+from tbreader.app.demo import teaching_case
+from tbreader.common.arrays import Points
+from tbreader.common.errors import RefusedFilm
+from tbreader.engine.analysis import Evidence, Progress, analyse
+from tbreader.engine.decision import Decision, decide
+from tbreader.engine.networks import default_models
+from tbreader.engine.scoring.profiles import Profile
 from tbreader.films.film import Film, Identity
 from tbreader.films.picture import Picture, shrunk
 from tbreader.films.reading import decode_film, open_film
-from tbreader.models import default_models
 from tbreader.records.reads import Summary
 from tbreader.records.worklist import Entry
-from tbreader.scoring.profiles import Profile
 
 OVERVIEW_SIDE = 700
 

@@ -5,7 +5,7 @@ import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 
-from tbreader.storage import data_folder, private_folder, write_whole
+from tbreader.common.storage import data_folder, private_folder, write_whole
 
 FILE = "preferences.json"
 

@@ -5,9 +5,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from tbreader.arrays import Points
+from tbreader.common.arrays import Points
+from tbreader.common.geometry import centroid
 from tbreader.films.film import Identity
-from tbreader.geometry import centroid
 
 SAME_CONTOUR = 0.15  # of its size; a contour moves a little when Phase I runs again
 Outline = list[list[float]]  # [x, y] in the file's pixels

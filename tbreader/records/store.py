@@ -8,10 +8,10 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from pathlib import Path
 
+from tbreader.common.storage import private_folder
+from tbreader.engine.scoring.profiles import Profile
 from tbreader.films.film import Identity
 from tbreader.records.reads import Label, Read, Summary, Typed
-from tbreader.scoring.profiles import Profile
-from tbreader.storage import private_folder
 
 SCHEMA_VERSION = 1
 SCHEMA = f"""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tbreader.decision import Verdict, verdict_of, youngest
+from tbreader.engine.decision import Verdict, verdict_of, youngest
 from tbreader.films.film import Identity
 from tbreader.records.reads import Read, Summary, Typed
 

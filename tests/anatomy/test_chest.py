@@ -6,18 +6,18 @@ import pytest
 from pydicom.data import get_testdata_file
 
 import tbreader
-from tbreader.analysis import analyse
-from tbreader.anatomy.clavicles import cheapest_path
-from tbreader.anatomy.features import local_features
-from tbreader.anatomy.lung_pc import lung_pc
-from tbreader.anatomy.zones import ZONES, lung_zones
-from tbreader.decision import HEART_ON_RIGHT, decide
-from tbreader.errors import RefusedFilm
-from tbreader.evaluation.alterations import photograph
+from tbreader.common.errors import RefusedFilm
+from tbreader.common.geometry import area, fill, overlap
+from tbreader.engine.analysis import analyse
+from tbreader.engine.anatomy.clavicles import cheapest_path
+from tbreader.engine.anatomy.features import local_features
+from tbreader.engine.anatomy.lung_pc import lung_pc
+from tbreader.engine.anatomy.zones import ZONES, lung_zones
+from tbreader.engine.decision import HEART_ON_RIGHT, decide
 from tbreader.films.film import Film
 from tbreader.films.reading import read_film
-from tbreader.geometry import area, fill, overlap
-from tbreader.simulation.disease import white_out
+from tbreader.research.evaluation.alterations import photograph
+from tbreader.research.simulation.disease import white_out
 
 RNG = np.random.default_rng(0)
 

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tbreader.geometry import signed_distance
-from tbreader.simulation import faint
+from tbreader.common.geometry import signed_distance
+from tbreader.research.simulation import faint
 
 
 @given(st.sampled_from([faint.haze, faint.cluster, faint.scar, faint.granuloma]), st.integers(0, 10**6))

@@ -10,18 +10,18 @@ import psutil
 from inputs import LARGE, copies
 
 import tbreader
-from tbreader.analysis import analyse
-from tbreader.anatomy.check import checked_picture
-from tbreader.anatomy.chest import find_anatomy
-from tbreader.anatomy.lesion_maps import lesion_maps
-from tbreader.cavities.preparation import prepare
-from tbreader.cavities.search import search_cavities
-from tbreader.cavities.settings import CavitySettings
-from tbreader.evaluation.markdown import table
+from tbreader.engine.analysis import analyse
+from tbreader.engine.anatomy.chest import find_anatomy
+from tbreader.engine.cavities.preparation import prepare
+from tbreader.engine.cavities.search import search_cavities
+from tbreader.engine.cavities.settings import CavitySettings
+from tbreader.engine.findings.lesion_maps import lesion_maps
+from tbreader.engine.networks import default_models
+from tbreader.engine.quality.check import checked_picture
+from tbreader.engine.subscores import shape, texture
+from tbreader.engine.subscores.subsystem import Chest
 from tbreader.films.reading import read_film
-from tbreader.models import default_models
-from tbreader.subscores import shape, texture
-from tbreader.subscores.subsystem import Chest
+from tbreader.research.evaluation.markdown import table
 
 REPEATS = 5
 BATCH = 30

@@ -8,11 +8,11 @@ import numpy as np
 from pydicom import uid
 from writing import write_dicom
 
-from tbreader.analysis import analyse
-from tbreader.demo import demo_path
+from tbreader.app.demo import demo_path
+from tbreader.engine.analysis import analyse
+from tbreader.engine.networks import default_models
 from tbreader.films.reading import read_film
-from tbreader.models import default_models
-from tbreader.simulation import disease
+from tbreader.research.simulation import disease
 
 LARGE = "3000 px raw"
 

@@ -13,9 +13,9 @@ from headless import median_ms
 from inputs import LARGE, copies
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-from tbreader.evaluation.markdown import table
 from tbreader.gui.application import application
 from tbreader.gui.launch import open_window
+from tbreader.research.evaluation.markdown import table
 
 START = (
     "from tbreader.gui.launch import *; w = open_window('review'); application().processEvents(); "

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tbreader.cavities.bayes import (
+from tbreader.engine.cavities.bayes import (
     RADIUS_NOISE,
     EdgeModel,
     ShenParameters,

@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tbreader.analysis import analyse
-from tbreader.cavities.decision import Failure, decide_cavities, judge
-from tbreader.cavities.search import Candidate
-from tbreader.cavities.settings import CavitySettings
-from tbreader.cavities.tally import FilmDetections, Froc, match
-from tbreader.demo import TEACHING_CASES, demo_path, teaching_case
+from tbreader.app.demo import TEACHING_CASES, demo_path, teaching_case
+from tbreader.common.geometry import directions
+from tbreader.engine.analysis import analyse
+from tbreader.engine.cavities.decision import Failure, decide_cavities, judge
+from tbreader.engine.cavities.search import Candidate
+from tbreader.engine.cavities.settings import CavitySettings
+from tbreader.engine.cavities.tally import FilmDetections, Froc, match
 from tbreader.films.reading import read_film
-from tbreader.geometry import directions
 
 LIMITS = {("left", "gicov"): 6, ("left", "clavicular_gicov"): 5, ("left", "circularity"): 0.2}
 PUBLISHED = CavitySettings()

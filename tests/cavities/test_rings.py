@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tbreader.cavities.mean_shift import mean_shift_segments
-from tbreader.cavities.measures import circularity, gicov, wall
-from tbreader.cavities.preparation import gradient
-from tbreader.cavities.seeds import circles
-from tbreader.cavities.snake import converge
-from tbreader.geometry import blur, directions
+from tbreader.common.geometry import blur, directions
+from tbreader.engine.cavities.mean_shift import mean_shift_segments
+from tbreader.engine.cavities.measures import circularity, gicov, wall
+from tbreader.engine.cavities.preparation import gradient
+from tbreader.engine.cavities.seeds import circles
+from tbreader.engine.cavities.snake import converge
 
 CENTRE = np.array([64.0, 64.0])
 Y, X = np.indices((128, 128)) - 64

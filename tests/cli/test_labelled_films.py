@@ -6,8 +6,8 @@ import pytest
 
 import tbreader
 from tbreader.cli.main import main
-from tbreader.geometry import fill
-from tbreader.scoring import calibration
+from tbreader.common.geometry import fill
+from tbreader.engine.scoring import calibration
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import pytest
 from writing import write_dicom
 
 import tbreader
+from tbreader.app.demo import demo_path
 from tbreader.cli.main import main
-from tbreader.demo import demo_path
 
 KEYS = (
     "file status reason score threshold flagged verdict notices corrections model profile lungs "
@@ -126,7 +126,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_scores(folder, plain):
 
 
 def test_a_failed_analysis_is_a_refusal_in_every_command(png, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("tbreader.analysis.lesion_maps", lambda *_: 1 / 0)
+    monkeypatch.setattr("tbreader.engine.analysis.lesion_maps", lambda *_: 1 / 0)
     assert tbreader.score_file(png)["verdict"] == "cannot read"
     assert main(["report", str(png), "--dicom", str(tmp_path)]) == 1
     assert "analysis failed (ZeroDivisionError)" in capsys.readouterr().err

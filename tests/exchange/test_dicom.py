@@ -13,7 +13,7 @@ from writing import write_dicom
 
 import tbreader
 from tbreader.cli.main import main
-from tbreader.errors import InputError
+from tbreader.common.errors import InputError
 from tbreader.exchange.dicom_network import Node, Receiver, listed_senders, send
 
 HOST = "127.0.0.1"

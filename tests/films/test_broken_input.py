@@ -9,7 +9,7 @@ from PIL import Image
 from pydicom import dcmwrite, uid
 from writing import ENCODERS, dataset, write_dicom
 
-from tbreader.errors import RefusedFilm
+from tbreader.common.errors import RefusedFilm
 from tbreader.films.picture import working_picture
 from tbreader.films.reading import decode_film, find_films, read_film
 

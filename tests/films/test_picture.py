@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tbreader.common.geometry import Box
 from tbreader.films.picture import Picture
-from tbreader.geometry import Box
 
 
 @given(st.integers(0, 3), st.integers(0, 20), st.integers(0, 20), st.sampled_from([20, 40, 80]))

@@ -8,8 +8,8 @@ from pydicom import dcmwrite, uid
 from writing import dataset, lut, write_dicom
 
 import tbreader
+from tbreader.common.geometry import fill, overlap
 from tbreader.films.reading import read_film
-from tbreader.geometry import fill, overlap
 
 RAMP = np.arange(4096)
 NEGATIVE = {"PhotometricInterpretation": "MONOCHROME1"}

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 from tbreader.gui import exports
 from tbreader.gui.film.styles import Style
 from tbreader.gui.panels.worklist import SCORE
-from tbreader.labels.index import read_index
 from tbreader.records.reads import Label
+from tbreader.research.labels.index import read_index
 
 Key = Qt.Key
 

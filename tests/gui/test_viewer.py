@@ -4,7 +4,7 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from writing import write_dicom
 
-from tbreader.demo import demo_path
+from tbreader.app.demo import demo_path
 from tbreader.gui.film.styles import Style
 from tbreader.gui.panels.breakdown import ROWS
 

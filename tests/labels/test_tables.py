@@ -1,8 +1,8 @@
 import pytest
 
-from tbreader.errors import InputError
-from tbreader.labels.index import labelled_films, read_index
-from tbreader.labels.outlines import read_findings
+from tbreader.common.errors import InputError
+from tbreader.research.labels.index import labelled_films, read_index
+from tbreader.research.labels.outlines import read_findings
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from tbreader.errors import InputError
+from tbreader.common.errors import InputError
+from tbreader.engine.scoring.profiles import load_profile
 from tbreader.films.film import Identity
 from tbreader.records.reads import Label, Read, Summary, Typed
 from tbreader.records.store import Records, Stored
-from tbreader.scoring.profiles import load_profile
 
 RELEASED = Path(__file__).parent / "released-0.1.0"
 MODEL = "2e31d1072bff"

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tbreader.errors import InputError
-from tbreader.scoring import profiles
-from tbreader.scoring.calibration import calibrate
-from tbreader.scoring.population import NAMES, Population
+from tbreader.common.errors import InputError
+from tbreader.engine.scoring import profiles
+from tbreader.engine.scoring.calibration import calibrate
+from tbreader.engine.scoring.population import NAMES, Population
 
 NOBODY = np.array([])
 

@@ -8,12 +8,12 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import check_estimator
 
-from tbreader.scoring.combination import RULES, Combination
-from tbreader.scoring.fitting import FITTERS, cross_validated, fit_combination
-from tbreader.scoring.gentleboost import GentleBoost
-from tbreader.scoring.population import NAMES, Population
-from tbreader.scoring.programme import programme
-from tbreader.scoring.roc import Confusion, auc, roc_curve, threshold_for
+from tbreader.engine.scoring.combination import RULES, Combination
+from tbreader.engine.scoring.fitting import FITTERS, cross_validated, fit_combination
+from tbreader.engine.scoring.gentleboost import GentleBoost
+from tbreader.engine.scoring.population import NAMES, Population
+from tbreader.engine.scoring.programme import programme
+from tbreader.engine.scoring.roc import Confusion, auc, roc_curve, threshold_for
 
 
 def films(separation):

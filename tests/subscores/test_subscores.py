@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tbreader.analysis import analyse
+from tbreader.common.geometry import disc
+from tbreader.engine.analysis import analyse
+from tbreader.engine.subscores.patches import lung_patches, patch_moments
+from tbreader.engine.subscores.peaks import marks
+from tbreader.engine.subscores.registry import HOGEWEG_NAMES
 from tbreader.films.film import Film
 from tbreader.films.picture import Picture
-from tbreader.geometry import disc
-from tbreader.subscores.patches import lung_patches, patch_moments
-from tbreader.subscores.peaks import marks
-from tbreader.subscores.registry import HOGEWEG_NAMES
 
 
 def test_patch_moments_equal_those_of_the_patchs_pixels():

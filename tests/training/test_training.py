@@ -6,17 +6,25 @@ import cv2
 import numpy as np
 import pytest
 
-from tbreader.analysis import analyse
 from tbreader.cli.main import main
-from tbreader.decision import decide
+from tbreader.common.geometry import directions, fill
+from tbreader.engine.analysis import analyse
+from tbreader.engine.decision import decide
+from tbreader.engine.networks import SHIPPED, Models
+from tbreader.engine.scoring.profiles import load_profile
 from tbreader.films.film import Film
-from tbreader.geometry import directions, fill
-from tbreader.models import SHIPPED, Models
-from tbreader.scoring.profiles import load_profile
 
 torch = pytest.importorskip("torch")
 
-from tbreader.training import architecture, cavity_model, examples, export, lesion_network, loop, transformer  # noqa: E402
+from tbreader.research.training import (  # noqa: E402
+    architecture,
+    cavity_model,
+    examples,
+    export,
+    lesion_network,
+    loop,
+    transformer,
+)
 
 LABELS = ("cavity", "moderate_infiltrate", "small_infiltrate", "consolidation")
 
@@ -88,7 +96,7 @@ def test_every_stage_builds_and_is_not_built_twice(index, chest, tmp_path, monke
         path.write_bytes((SHIPPED / path.name.removeprefix("draft_")).read_bytes())
         exported.append(path.name)
 
-    monkeypatch.setattr("tbreader.training.stages.export", checked_export)
+    monkeypatch.setattr("tbreader.research.training.stages.export", checked_export)
     words = [
         "train",
         str(index),

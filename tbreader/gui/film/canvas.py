@@ -7,13 +7,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QTransform
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from tbreader.anatomy.check import Orientation
-from tbreader.arrays import Array, Points
-from tbreader.exchange.marked import chest_outline
+from tbreader.common.arrays import Array, Points
+from tbreader.common.geometry import Box
+from tbreader.engine.quality.check import Orientation
 from tbreader.films.picture import Picture
-from tbreader.geometry import Box
 from tbreader.gui.film.styles import Drawing, Style
 from tbreader.records.opening import Opened
+from tbreader.reports.marked import chest_outline
 
 SCENE_WIDTH = 1000  # of every upright film, so that two films' views can be linked
 CORNER_TO_CENTRE = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])  # Qt counts from pixel corners

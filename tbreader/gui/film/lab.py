@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from tbreader.arrays import Array, Points, Side
-from tbreader.cavities.bayes import Mixture
-from tbreader.cavities.decision import Judgement, Limits, bayes_curves, judge, limits_of
-from tbreader.cavities.search import CavitySearch
-from tbreader.cavities.settings import CavitySettings, Limit
-from tbreader.cavities.tally import match
-from tbreader.geometry import contains
+from tbreader.common.arrays import Array, Points, Side
+from tbreader.common.geometry import contains
+from tbreader.engine.cavities.bayes import Mixture
+from tbreader.engine.cavities.decision import Judgement, Limits, bayes_curves, judge, limits_of
+from tbreader.engine.cavities.search import CavitySearch
+from tbreader.engine.cavities.settings import CavitySettings, Limit
+from tbreader.engine.cavities.tally import match
+from tbreader.engine.networks import default_models
 from tbreader.gui.film.styles import Style
 from tbreader.gui.session import Session
 from tbreader.gui.workers import Job
-from tbreader.labels.outlines import cavity_outlines
-from tbreader.models import default_models
 from tbreader.records.opening import Opened
+from tbreader.research.labels.outlines import cavity_outlines
 
 
 @dataclass(frozen=True)

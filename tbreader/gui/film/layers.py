@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tbreader.anatomy.zones import ZONES
-from tbreader.cavities.search import CavitySearch
+from tbreader.common.geometry import directions
+from tbreader.engine.anatomy.zones import ZONES
+from tbreader.engine.cavities.search import CavitySearch
 from tbreader.films.picture import Picture
-from tbreader.geometry import directions
 from tbreader.gui.film.lab import Lab
 from tbreader.gui.film.styles import Drawing, Style
 

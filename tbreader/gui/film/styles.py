@@ -6,7 +6,7 @@ from enum import Enum
 from PySide6.QtCore import QT_TRANSLATE_NOOP, Qt
 from PySide6.QtGui import QColor, QPen
 
-from tbreader.arrays import Points
+from tbreader.common.arrays import Points
 from tbreader.films.picture import Picture
 
 SOLID, DASH, DOT = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 
-from tbreader.arrays import Array
+from tbreader.common.arrays import Array
 from tbreader.gui import theme
 from tbreader.gui.film.canvas import FilmCanvas
 

@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
+from tbreader.engine.subscores.registry import MEANINGS
+from tbreader.engine.subscores.texture import CLASSIFIERS
 from tbreader.gui.film.lab import Lab
 from tbreader.gui.film.layers import Layers, drawing_of
 from tbreader.gui.film.legend import Legend
@@ -14,8 +16,6 @@ from tbreader.gui.session import Session
 from tbreader.gui.widgets import action, choice, column, label, panel, row, say, slider, tool
 from tbreader.gui.wording import from_engine
 from tbreader.records.opening import Opened
-from tbreader.subscores.registry import MEANINGS
-from tbreader.subscores.texture import CLASSIFIERS
 
 LAYER_KEYS = {
     Style.LUNG: "L",

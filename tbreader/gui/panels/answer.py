@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from tbreader.decision import Decision
+from tbreader.engine.decision import Decision
 from tbreader.gui import theme
 from tbreader.gui.session import Session
 from tbreader.gui.widgets import column, label, say

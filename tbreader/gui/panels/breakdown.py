@@ -5,13 +5,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from tbreader.engine.networks import default_models
+from tbreader.engine.scoring.population import NAMES, Population
+from tbreader.engine.subscores.registry import MEANINGS
 from tbreader.gui import theme
 from tbreader.gui.film.viewer import Viewer
 from tbreader.gui.session import Session
 from tbreader.gui.wording import from_engine
-from tbreader.models import default_models
-from tbreader.scoring.population import NAMES, Population
-from tbreader.subscores.registry import MEANINGS
 
 ROWS = sorted(NAMES, key=lambda name: (name != "network", name.startswith("texture")))
 NAME_WIDTH, POINTS_WIDTH = 152, 44

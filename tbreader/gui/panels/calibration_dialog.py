@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
-from tbreader.errors import InputError
+from tbreader.common.errors import InputError
+from tbreader.engine.scoring.combination import RULES
+from tbreader.engine.scoring.profiles import save_profile
 from tbreader.gui.session import Session
 from tbreader.gui.widgets import button, choice, column, file_to_open, label, row
 from tbreader.gui.workers import Job
-from tbreader.scoring.combination import RULES
-from tbreader.scoring.profiles import save_profile
 
 if TYPE_CHECKING:
-    from tbreader.scoring.calibration import Calibration
+    from tbreader.engine.scoring.calibration import Calibration
 
 
 class CalibrationDialog(QDialog):
@@ -102,7 +102,7 @@ class CalibrationDialog(QDialog):
             self.output.setPlainText(self.tr("Scoring film {0} of {1}…").format(done, total))
 
         def work(job: Job) -> "Calibration":
-            from tbreader.site_films import calibrate_site  # scikit-learn is slow to import
+            from tbreader.research.site_films import calibrate_site  # scikit-learn is slow to import
 
             return calibrate_site(*request, lambda *counts: job.tell(count, *counts))
 

@@ -7,17 +7,17 @@ import numpy as np
 import scipy
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from tbreader.arrays import SIDES, Side
-from tbreader.cavities.decision import CLAVICULAR_SLACK
-from tbreader.cavities.settings import CavitySettings, Limit
-from tbreader.decision import timika
+from tbreader.common.arrays import SIDES, Side
+from tbreader.engine.cavities.decision import CLAVICULAR_SLACK
+from tbreader.engine.cavities.settings import CavitySettings, Limit
+from tbreader.engine.decision import timika
+from tbreader.engine.networks import default_models
 from tbreader.gui import theme
 from tbreader.gui.film.styles import Style
 from tbreader.gui.film.viewer import Viewer
 from tbreader.gui.panels.chart import Chart, Curve, Plot, Tick
 from tbreader.gui.widgets import button, choice, column, label, row
 from tbreader.gui.wording import WORDS
-from tbreader.models import default_models
 
 LIMITS: tuple[Limit, ...] = ("gicov", "clavicular_gicov", "circularity")
 GICOV_SPAN = (0.0, 12.0)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from tbreader.arrays import Array
+from tbreader.common.arrays import Array
 from tbreader.gui import theme
 
 TICK_HEIGHT, TICK_SLACK = 9, 5

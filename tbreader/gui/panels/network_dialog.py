@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tbreader.errors import InputError
+from tbreader.common.errors import InputError
 from tbreader.exchange.dicom_network import Node, listed_senders
 from tbreader.gui.session import Session
 from tbreader.gui.widgets import column, label

@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLabel, QWidget
 
-from tbreader.arrays import Array
+from tbreader.common.arrays import Array
+from tbreader.engine.scoring.programme import SCREENED, programme
+from tbreader.engine.scoring.roc import WHO_SENSITIVITY, WHO_SPECIFICITY, Confusion, auc, roc_curve
 from tbreader.gui import theme
 from tbreader.gui.panels.chart import Align, Chart, Curve, Plot
 from tbreader.gui.widgets import column, label, row
-from tbreader.scoring.programme import SCREENED, programme
-from tbreader.scoring.roc import WHO_SENSITIVITY, WHO_SPECIFICITY, Confusion, auc, roc_curve
 
 EDGES = np.linspace(0, 100, 41)
 TEXT_SIZE = 13

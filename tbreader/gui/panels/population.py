@@ -6,9 +6,13 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from tbreader.arrays import Array
-from tbreader.cavities.tally import Froc
-from tbreader.errors import InputError
+from tbreader.common.arrays import Array
+from tbreader.common.errors import InputError
+from tbreader.engine.cavities.tally import Froc
+from tbreader.engine.networks import default_models
+from tbreader.engine.scoring.combination import RULES, Combination
+from tbreader.engine.scoring.population import NAMES, Population
+from tbreader.engine.subscores.registry import MEANINGS
 from tbreader.gui import theme
 from tbreader.gui.panels.chart import Chart, Curve, Plot
 from tbreader.gui.panels.operating_point import TEXT_SIZE, OperatingPoint
@@ -16,12 +20,8 @@ from tbreader.gui.session import Session
 from tbreader.gui.widgets import button, choice, column, file_to_open, folder_to_open, label, panel, row
 from tbreader.gui.wording import from_engine
 from tbreader.gui.workers import Job
-from tbreader.labels.index import labelled_films
-from tbreader.labels.outlines import FINDINGS_FILE
-from tbreader.models import default_models
-from tbreader.scoring.combination import RULES, Combination
-from tbreader.scoring.population import NAMES, Population
-from tbreader.subscores.registry import MEANINGS
+from tbreader.research.labels.index import labelled_films
+from tbreader.research.labels.outlines import FINDINGS_FILE
 
 FROC_SPAN = (0.0, 1.0)
 MOST_MISSES = 200
@@ -32,7 +32,7 @@ def _rescored(films: Population, clinical: Combination, rule: str, names: list[s
     if not names:
         raise InputError("Keep at least one subscore.")
     if rule:
-        from tbreader.scoring.fitting import cross_validated  # scikit-learn is slow to import
+        from tbreader.engine.scoring.fitting import cross_validated  # scikit-learn is slow to import
 
         return cross_validated(rule, names, films)
     kept = [name in names for name in clinical.names]
@@ -134,7 +134,7 @@ class PopulationPanel(QWidget):
             self.source.setText(self.tr("Scoring film {0} of {1}…").format(done, total))
 
         def work(job: Job) -> tuple[Population, list[Path], str]:
-            from tbreader.site_films import score_site
+            from tbreader.research.site_films import score_site
 
             site = score_site(
                 labelled_films(path.absolute()), profile, "tb", lambda *counts: job.tell(count, *counts)

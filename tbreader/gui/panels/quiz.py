@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from tbreader.arrays import Array, Points
-from tbreader.geometry import contains, directions
+from tbreader.common.arrays import Array, Points
+from tbreader.common.geometry import contains, directions
 from tbreader.gui.film.styles import Drawing, Style
 from tbreader.gui.film.viewer import Viewer
 from tbreader.gui.session import Session

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
-from tbreader.decision import Verdict
+from tbreader.engine.decision import Verdict
 from tbreader.gui import theme
 from tbreader.gui.session import Session
 from tbreader.gui.widgets import choice, column, label, row

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSplitter, QTabWidget, QWidget
 
-from tbreader.arrays import Points
+from tbreader.common.arrays import Points
 from tbreader.gui.film.styles import Drawing, Style
 from tbreader.gui.film.view import Tool
 from tbreader.gui.film.viewer import Viewer

@@ -1,1 +1,0 @@
-"""Whether a picture is a frontal chest, and where its lungs, clavicles and zones are."""

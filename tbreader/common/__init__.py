@@ -1,0 +1,1 @@
+"""What every layer may use: arrays, geometry, errors, messages and safe file writing."""

@@ -1,0 +1,6 @@
+"""Every refusal, doubt and notice, as a code with its English sentence."""
+
+from tbreader.common.codes.film import FilmCode
+from tbreader.common.codes.picture import RETAKE, PictureCode
+
+__all__ = ["RETAKE", "FilmCode", "PictureCode"]

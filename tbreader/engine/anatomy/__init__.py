@@ -1,0 +1,1 @@
+"""Where a chest's lungs, clavicles and zones are."""

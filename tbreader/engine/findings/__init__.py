@@ -1,0 +1,1 @@
+"""The lesion networks' maps, and the named findings on them."""

@@ -1,0 +1,1 @@
+"""Whether a picture is an adult's whole, well exposed, frontal chest."""

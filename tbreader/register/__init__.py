@@ -1,0 +1,1 @@
+"""People, their films, reads and test results."""

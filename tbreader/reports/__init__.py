@@ -1,0 +1,1 @@
+"""One report on a film, and its PDF, DICOM, JSON and table forms."""

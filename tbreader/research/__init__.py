@@ -1,0 +1,1 @@
+"""Labels, simulation, training and evaluation."""
