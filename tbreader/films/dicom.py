@@ -9,8 +9,8 @@ from pydicom import Dataset, dcmread, uid
 from pydicom.pixels.processing import apply_color_lut
 from pydicom.pixels.utils import pixel_array
 
+from tbreader.common.codes import FilmCode
 from tbreader.common.errors import RefusedFilm
-from tbreader.common.language import mark as tr
 from tbreader.films import codecs
 from tbreader.films.dicom_greys import greys
 from tbreader.films.dicom_header import geometry, identity, numbers, text
@@ -36,24 +36,20 @@ def read_dataset(stream: BinaryIO, header_only: bool = False) -> Dataset:
 
 def _check_header(header: Dataset) -> None:
     if text(header, "Manufacturer") == MANUFACTURER:
-        raise RefusedFilm(tr("This is a tbreader result, not a film. Open the original film."))
+        raise RefusedFilm(FilmCode.OWN_RESULT())
     check_size(int(header.get("Columns") or 0), int(header.get("Rows") or 0))
     if (frames := max(numbers(header, "NumberOfFrames"), default=1)) > 1:
-        raise RefusedFilm(
-            f"The file holds {frames:.0f} frames, not one film. Export a single frontal chest film."
-        )
+        raise RefusedFilm(FilmCode.SEVERAL_FRAMES(frames=int(frames)))
 
 
 def read_dicom(stream: BinaryIO) -> Film:
     _check_header(read_dataset(stream, header_only=True))
     dataset = read_dataset(stream)
     if not any(dataset.get(name) for name in ("PixelData", "FloatPixelData", "DoubleFloatPixelData")):
-        raise RefusedFilm(
-            tr("The DICOM file holds no pixel data, or is cut short. Export the film itself again.")
-        )
+        raise RefusedFilm(FilmCode.NO_PIXELS())
     syntax = dataset.file_meta.TransferSyntaxUID
     if syntax.is_private or syntax in uid.MPEGTransferSyntaxes:
-        raise RefusedFilm(tr("The DICOM file's compression is not supported. Export it uncompressed."))
+        raise RefusedFilm(FilmCode.UNKNOWN_COMPRESSION())
     stored = pixel_array(
         dataset, index=0, decoding_plugin=codecs.PLUGIN if codecs.is_available(syntax) else ""
     )

@@ -8,8 +8,8 @@ from PIL import Image as Pillow
 from PIL import ImageOps
 
 from tbreader.common.arrays import Array, Image
+from tbreader.common.codes import FilmCode
 from tbreader.common.errors import RefusedFilm
-from tbreader.common.language import mark as tr
 from tbreader.films.film import Film, check_size
 
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP")
@@ -37,7 +37,7 @@ def read_raster(stream: BinaryIO) -> Film:
         check_size(*image.size)
         # A phone's JPEG (MPO) carries a preview as a second frame.
         if image.format != "MPO" and getattr(image, "n_frames", 1) > 1:
-            raise RefusedFilm(tr("The file holds several pictures. Save the chest film on its own."))
+            raise RefusedFilm(FilmCode.SEVERAL_PICTURES())
         if (
             len(image.getbands()) > 1
             and any(";16" in str(tile.args) for tile in image.tile)

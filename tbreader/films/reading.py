@@ -1,13 +1,14 @@
 """Finds film files, and reads any of them into a Film."""
 
+import io
 import os
 import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from tbreader.common.codes import FilmCode
 from tbreader.common.errors import RefusedFilm
-from tbreader.common.language import mark as tr
 from tbreader.films.film import Film
 from tbreader.films.raster import read_raster
 
@@ -55,16 +56,14 @@ def _decode(stream: BinaryIO) -> Film:
     start = stream.read(132)
     stream.seek(0)
     if not start:
-        raise RefusedFilm(tr("The file is empty. Copy or export it again."))
+        raise RefusedFilm(FilmCode.EMPTY())
     if is_dicom(start):
         from tbreader.films.dicom import read_dicom  # pydicom is slow to import
 
         return read_dicom(stream)
     if start.startswith(RASTER_SIGNATURES):
         return read_raster(stream)
-    raise RefusedFilm(
-        tr("The file is not a DICOM, PNG, JPEG, TIFF or BMP picture. Export it as one of those.")
-    )
+    raise RefusedFilm(FilmCode.UNKNOWN_FORMAT())
 
 
 def open_film(path: Path) -> BinaryIO:
@@ -72,31 +71,33 @@ def open_film(path: Path) -> BinaryIO:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise RefusedFilm(tr("This is not an ordinary file. Choose a film."))
+            raise RefusedFilm(FilmCode.NOT_A_FILE())
         if status.st_size > MAX_BYTES:
-            raise RefusedFilm(f"The file is over the limit of {MAX_BYTES // 10**9} GB. Export a single film.")
+            raise RefusedFilm(FilmCode.TOO_MANY_BYTES(gigabytes=MAX_BYTES // 10**9))
         return path.open("rb")
     except FileNotFoundError as error:
-        raise RefusedFilm(tr("The file was not found. It may have been moved or deleted.")) from error
+        raise RefusedFilm(FilmCode.NOT_FOUND()) from error
     except OSError as error:
-        raise RefusedFilm(
-            f"The file cannot be opened ({error.strerror}). Check the drive and your access."
-        ) from error
+        raise RefusedFilm(FilmCode.CANNOT_OPEN(cause=error.strerror or "")) from error
 
 
-def decode_film(stream: BinaryIO) -> Film:
+def decode_film(content: bytes, *, for_analysis: bool = False) -> Film:
     """Goes by the content, not the name. Raises RefusedFilm with the cause."""
     try:
-        return _decode(stream)
+        return _decode(io.BytesIO(content))
     except (RefusedFilm, ImportError):
         raise
     except Exception as error:  # decoders raise nearly every type on damaged files
-        raise RefusedFilm(tr("The file is damaged or cut short. Copy or export it again.")) from error
+        raise RefusedFilm(FilmCode.DAMAGED()) from error
 
 
-def read_film(path: Path) -> Film:
+def film_bytes(path: Path) -> bytes:
     with open_film(path) as stream:
-        return decode_film(stream)
+        return stream.read()
+
+
+def read_film(path: Path, *, for_analysis: bool = False) -> Film:
+    return decode_film(film_bytes(path), for_analysis=for_analysis)
 
 
 def may_be_film(path: Path) -> bool:
