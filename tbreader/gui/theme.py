@@ -1,15 +1,14 @@
 """Colours and the style sheet."""
 
-from tbreader.engine.decision import Verdict
-
 BACKGROUND, PANEL, RAISED, LINE = "#0f1216", "#171b21", "#232932", "#343c48"
 TEXT, MUTED, ACCENT = "#e3e7ec", "#98a3b1", "#62a8ea"
 ABNORMAL, NORMAL, CAUTION = "#f0855a", "#62a8ea", "#e8c15a"
+# Behind white text. The keys are the values of `Verdict`.
 VERDICT_COLOURS = {
-    Verdict.ABNORMAL: "#a83a22",
-    Verdict.NO_SIGNS: "#1f6455",
-    Verdict.CLINICIAN: "#7d5c0c",
-    Verdict.UNREADABLE: "#4a5463",
+    "abnormal": "#a83a22",
+    "no signs of TB": "#1f6455",
+    "clinician must read": "#7d5c0c",
+    "cannot read": "#4a5463",
 }
 
 STYLE_SHEET = f"""

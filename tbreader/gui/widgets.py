@@ -1,19 +1,17 @@
 """Short ways to make plain widgets. Labels never read their text as markup."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
-    QFileDialog,
     QHBoxLayout,
     QLabel,
     QLayout,
-    QMessageBox,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -28,6 +26,7 @@ Layout = TypeVar("Layout", bound=QBoxLayout)
 
 
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
+    """`role` picks a style of the theme: muted, caution, heading, large or banner."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
     if wrap:  # else one long word, such as a file name, would widen the window
@@ -42,10 +41,18 @@ def say(widget: QLabel, text: str) -> None:
 
 
 def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
+    """`role` picks a style of the theme: large or primary. A click does not take the focus."""
     widget = QPushButton(text)
     widget.setProperty("role", role)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def tick(text: str, clicked: Callable[[bool], object]) -> QCheckBox:
+    """A tick box. `clicked` hears of the user's changes only."""
+    widget = QCheckBox(text)
+    widget.clicked.connect(lambda: clicked(widget.isChecked()))
     return widget
 
 
@@ -62,6 +69,7 @@ def action(
 
 
 def tool(source: QAction, fill: bool = False) -> QToolButton:
+    """A button that shows and triggers an action."""
     widget = QToolButton()
     widget.setDefaultAction(source)
     widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -71,6 +79,7 @@ def tool(source: QAction, fill: bool = False) -> QToolButton:
 
 
 def choice(options: Iterable[tuple[str, object]], chosen: Callable[[], object]) -> QComboBox:
+    """A drop-down list of (text, value). `chosen` is called when the user picks one."""
     widget = QComboBox()
     for text, value in options:
         widget.addItem(text, value)
@@ -80,6 +89,7 @@ def choice(options: Iterable[tuple[str, object]], chosen: Callable[[], object]) 
 
 
 def slider(lowest: int, highest: int) -> QSlider:
+    """A horizontal slider."""
     widget = QSlider(Qt.Orientation.Horizontal)
     widget.setRange(lowest, highest)
     return widget
@@ -99,14 +109,17 @@ def _filled(layout: Layout, parts: tuple[Part, ...], margin: int, grow: Part) ->
 
 
 def row(*parts: Part, margin: int = 0, grow: Part = None) -> QHBoxLayout:
+    """The parts from left to right. `grow` takes the spare room."""
     return _filled(QHBoxLayout(), parts, margin, grow)
 
 
 def column(*parts: Part, margin: int = 0, grow: Part = None) -> QVBoxLayout:
+    """The parts from top to bottom. `grow` takes the spare room."""
     return _filled(QVBoxLayout(), parts, margin, grow)
 
 
 def panel(layout: QLayout, width: int = 0) -> QWidget:
+    """A widget that holds a layout."""
     widget = QWidget()
     widget.setLayout(layout)
     if width:
@@ -115,31 +128,9 @@ def panel(layout: QLayout, width: int = 0) -> QWidget:
 
 
 def scrolling(widget: QWidget) -> QScrollArea:
+    """The widget, with a scroll bar when it is too tall."""
     area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(widget)
     return area
-
-
-def confirmed(parent: QWidget, question: str) -> bool:
-    buttons = QMessageBox.StandardButton
-    box = QMessageBox(QMessageBox.Icon.Warning, "tbreader", question, buttons.Yes | buttons.No, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDefaultButton(buttons.No)
-    return box.exec() == buttons.Yes
-
-
-def file_to_open(parent: QWidget, title: str, pattern: str = "") -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, filter=pattern)
-    return Path(name) if name else None
-
-
-def folder_to_open(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title)
-    return Path(name) if name else None
-
-
-def file_to_save(parent: QWidget, title: str, suggestion: str) -> Path | None:
-    name, _ = QFileDialog.getSaveFileName(parent, title, suggestion, f"*{Path(suggestion).suffix}")
-    return Path(name) if name else None
