@@ -2,9 +2,14 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from platformdirs import user_data_path
+
+PARTIAL_SUFFIX = ".part"
 
 
 def data_folder() -> Path:
@@ -20,23 +25,36 @@ def private_folder(path: Path) -> Path:
     return path
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Returns once the content is on disk, readable by this user alone. A failure leaves the old file."""
+def sync_folder(folder: Path) -> None:
+    """Puts the folder's list of names on disk. A new name is only safe once that is done."""
+    if os.name != "posix":
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
     try:
-        descriptor, partial = tempfile.mkstemp(prefix=".", suffix=".part", dir=path.parent)
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[BinaryIO]:
+    """A stream that becomes `path`, for this user alone, once the block ends. A failure leaves the old file."""
+    try:
+        descriptor, partial = tempfile.mkstemp(prefix=".", suffix=PARTIAL_SUFFIX, dir=path.parent)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     try:
         with open(descriptor, "wb") as stream:
-            stream.write(content)
+            yield stream
             stream.flush()
             os.fsync(descriptor)
         os.replace(partial, path)
     finally:
         Path(partial).unlink(missing_ok=True)
-    if os.name == "posix":  # the new name is only safe once its folder is
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    sync_folder(path.parent)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Returns once the content is on disk, readable by this user alone. A failure leaves the old file."""
+    with whole_file(path) as stream:
+        stream.write(content)

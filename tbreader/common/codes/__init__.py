@@ -2,5 +2,6 @@
 
 from tbreader.common.codes.film import FilmCode
 from tbreader.common.codes.picture import RETAKE, PictureCode
+from tbreader.common.codes.register import ReasonCode, RegisterCode
 
-__all__ = ["RETAKE", "FilmCode", "PictureCode"]
+__all__ = ["RETAKE", "FilmCode", "PictureCode", "ReasonCode", "RegisterCode"]

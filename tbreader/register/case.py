@@ -1,0 +1,182 @@
+"""A person's films put together, and one film seen with all that bears on it."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+
+from tbreader.common.ages import DAYS_A_YEAR, age_on
+from tbreader.common.codes import ReasonCode
+from tbreader.common.messages import Message
+from tbreader.register.answer import answer, concern_of
+from tbreader.register.care import Care, LabResult, TreatmentStart
+from tbreader.register.facts import Concern, Facts, youngest
+from tbreader.register.matching import contradict
+from tbreader.register.records import SYMPTOMS, Details, FilmRecord, Tick
+from tbreader.register.verdicts import Answer
+
+EPISODE = timedelta(days=90)  # films this close together belong to one bout of illness
+RESULT_STAYS_GOOD = timedelta(days=30)  # an older negative result says nothing about a new film
+TREATMENT_LASTS = timedelta(days=270)  # six months' treatment, and a margin
+
+
+def header_details(film: FilmRecord) -> Details:
+    """Who the film's own file says it is of."""
+    header = film.header
+    return Details(header.patient_id, header.name, header.sex, header.born, header.age)
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    films: tuple[FilmRecord, ...]  # oldest first; never empty
+    doubtful_match: bool = False  # someone who may be the same person has records that call for more
+
+    @property
+    def latest(self) -> FilmRecord:
+        return self.films[-1]
+
+    @property
+    def details(self) -> Details:
+        """As of the latest film."""
+        return self.details_on(self.latest)
+
+    @cached_property
+    def care(self) -> tuple[Care, ...]:
+        """Every sample, result, treatment and referral, oldest first."""
+        records = dict.fromkeys(record for film in self.films for record in film.care)
+        return tuple(sorted(records, key=lambda record: record.day))
+
+    def case(self, film_id: str) -> "Case":
+        """One of this person's films."""
+        return Case(next(film for film in self.films if film.id == film_id), self)
+
+    def earlier_than(self, film: FilmRecord) -> FilmRecord | None:
+        """The film before this one."""
+        position = [other.id for other in self.films].index(film.id)
+        return self.films[position - 1] if position else None
+
+    def timeline(self) -> list[tuple[date, FilmRecord | Care]]:
+        """Films and care together, oldest first."""
+        entries: list[FilmRecord | Care] = [*self.films, *self.care]
+        return sorted(((entry.day, entry) for entry in entries), key=lambda pair: pair[0])
+
+    def episode_of(self, film: FilmRecord) -> list[FilmRecord]:
+        """The films that are current with this one, itself included."""
+        return [other for other in self.films if abs(other.day - film.day) <= EPISODE]
+
+    def details_on(self, film: FilmRecord) -> Details:
+        """What was typed outranks the headers, and this film outranks the person's others."""
+        films = [film, *reversed(self.films)]
+        sources = [other.typed for other in films] + [header_details(other) for other in films]
+        born = next((source.born for source in sources if source.born), None)
+        return Details(
+            patient_id=next((source.patient_id for source in sources if source.patient_id), ""),
+            name=next((source.name for source in sources if source.name), ""),
+            sex=next((source.sex for source in sources if source.sex), ""),
+            born=born,
+            age=self._age_on(film, born),
+            age_unreadable=self._is_age_unreadable(film),
+            phone=next((source.phone for source in sources if source.phone), ""),
+        )
+
+    def _age_on(self, film: FilmRecord, born: date | None) -> float | None:
+        ages = [age_on(born, film.day)] if born and born <= film.day else []
+        for other in self.films:
+            # With a birth date, another header's whole years would only make this age less exact.
+            stated = None if born and other.id != film.id else other.header.age
+            age = youngest(other.typed.age, stated)
+            if age is not None:
+                years_between = (film.day - other.day).days / DAYS_A_YEAR
+                is_same_year = 0 <= years_between < 1
+                ages.append(age if is_same_year else max(age + years_between, 0.0))
+        return youngest(*ages)
+
+    def _is_age_unreadable(self, film: FilmRecord) -> bool:
+        if any(other.typed.age_unreadable for other in self.films):
+            return True
+        if any(other.typed.age is not None or other.typed.born for other in self.films):
+            return False
+        if film.header.age is not None:
+            return bool(film.header.unreadable_age)
+        return any(other.header.unreadable_age for other in self.films)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One film, with the person whose it is."""
+
+    film: FilmRecord
+    person: Person
+
+    @cached_property
+    def details(self) -> Details:
+        """Who this is, with their age on the film's day."""
+        return self.person.details_on(self.film)
+
+    @cached_property
+    def ticks(self) -> frozenset[Tick]:
+        """The symptoms of this episode, and the risks of any time."""
+        current = {tick for film in self.person.episode_of(self.film) for tick in film.ticks}
+        lasting = {tick for film in self.person.films for tick in film.ticks - SYMPTOMS}
+        return frozenset(current | lasting)
+
+    @cached_property
+    def identity_conflict(self) -> Message | None:
+        """A warning, if what was typed is not who the film's header names."""
+        header = header_details(self.film)
+        if self.film.identity_confirmed or not contradict(self.film.typed, header):
+            return None
+        return ReasonCode.IDENTITY_CONFLICT(typed=_on_one_line(self.film.typed), header=_on_one_line(header))
+
+    @cached_property
+    def care(self) -> tuple[Care, ...]:
+        """The care that bears on this film: its episode's, and an earlier one's that is not over."""
+        day = self.film.day
+        in_episode = {record for film in self.person.episode_of(self.film) for record in film.care}
+        starts = [record.day for record in self.person.care if isinstance(record, TreatmentStart)]
+        finished = [start for start in starts if start < day - TREATMENT_LASTS]
+        undated = self.film.header.taken is None  # its day is only when it arrived, perhaps years later
+
+        def is_current(record: Care) -> bool:
+            if undated and record in self.film.care:
+                return True
+            if record not in in_episode and record.day > day:
+                return False
+            if isinstance(record, TreatmentStart):
+                return record.day not in finished
+            if isinstance(record, LabResult) and record.positive:
+                return not any(record.day <= start + EPISODE for start in finished)
+            return record.day >= day - RESULT_STAYS_GOOD
+
+        return tuple(filter(is_current, self.person.care))
+
+    @cached_property
+    def facts(self) -> Facts:
+        """All that the register adds to the model's assessment."""
+        others = [film for film in self.person.episode_of(self.film) if film.id != self.film.id]
+        concerns = [concern_of(film.assessment, film.reads, film.settlement) for film in others]
+        doubts = []
+        if self.identity_conflict:
+            doubts.append(self.identity_conflict)
+        if self.person.doubtful_match:
+            doubts.append(ReasonCode.POSSIBLE_MATCH())
+        return Facts(
+            age=self.details.age,
+            age_unreadable=self.details.age_unreadable,
+            ticks=self.ticks,
+            reads=self.film.reads,
+            settlement=self.film.settlement,
+            care=self.care,
+            other_films=max(concerns, default=Concern.NONE),
+            doubts=tuple(doubts),
+        )
+
+    @cached_property
+    def answer(self) -> Answer:
+        """The answer, from the assessment as it was made."""
+        return answer(self.film.assessment, self.facts)
+
+
+def _on_one_line(details: Details) -> str:
+    parts = (details.name, details.patient_id, details.born.isoformat() if details.born else "")
+    return ", ".join(part for part in parts if part)
