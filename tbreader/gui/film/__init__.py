@@ -1,1 +1,1 @@
-"""The film on screen, and what is drawn over it."""
+"""The film viewer that every workspace uses. It knows no register and no person."""

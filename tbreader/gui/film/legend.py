@@ -1,52 +1,73 @@
 """The key to whatever is drawn on the film."""
 
-from PySide6.QtCore import QCoreApplication, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from tbreader.app.viewing.drawing import Drawing, Style
+from tbreader.common.language import tr
 from tbreader.gui import theme
-from tbreader.gui.film.canvas import HEAT_COLOURS
-from tbreader.gui.film.styles import Drawing, Style
+from tbreader.gui.film.painting import HEAT_TABLE, pen_of
 
-LINE_HEIGHT, SWATCH, GAP = 16, 20, 12
+FEWEST_LINES = 2  # so that the film seldom changes size when the legend does
+SWATCH, HEAT_SWATCH = 22, 50
+TEXT_GAP, ENTRY_GAP = 5, 12
+BAR_STOPS = range(0, 256, 51)
 
 
 class Legend(QWidget):
+    """It grows by a line when its entries need one."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedHeight(3 * LINE_HEIGHT)
-        self.styles: list[Style] = []
-        self._has_heatmap = False
+        self.entries: list[tuple[Style | None, str]] = []  # None stands for the heatmap
 
     def describe(self, drawing: Drawing) -> None:
-        self.styles = [style for style in Style if style in drawing.outlines and style is not Style.SELECTED]
-        self._has_heatmap = drawing.heatmap is not None
+        """Lists all that the drawing holds."""
+        self.entries = list(drawing.legend())
+        if drawing.heatmap is not None:
+            self.entries.insert(
+                0, (None, tr("{heatmap}: likelihood 0 to 1").format(heatmap=drawing.heatmap_title))
+            )
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        bottom = max((box.bottom() for box in self._boxes()), default=0)
+        self.setFixedHeight(max(round(bottom), FEWEST_LINES * self.fontMetrics().height()))
         self.update()
 
+    def _boxes(self) -> list[QRectF]:
+        """Where each entry lies, flowing onto further lines."""
+        metrics, boxes = self.fontMetrics(), []
+        x = y = 0
+        for style, text in self.entries:
+            width = (SWATCH if style else HEAT_SWATCH) + TEXT_GAP + metrics.horizontalAdvance(text)
+            if x and x + width > self.width():
+                x, y = 0, y + metrics.height()
+            boxes.append(QRectF(x, y, width + ENTRY_GAP, metrics.height()))
+            x += width + ENTRY_GAP
+        return boxes
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        painter = QPainter(self)
-        font = painter.font()
-        font.setPixelSize(11)
-        painter.setFont(font)
-        items: list[tuple[Style | None, str]] = [(None, self.tr("Likelihood 0 to 1"))] * self._has_heatmap
-        items += [(style, QCoreApplication.translate("Style", style.text)) for style in self.styles]
-        x, y = 2, 0
-        for style, text in items:
-            swatch = SWATCH if style else 3 * SWATCH
-            width = swatch + 5 + painter.fontMetrics().horizontalAdvance(text)
-            if x + width > self.width():
-                x, y = 2, y + LINE_HEIGHT
-            if style:
-                painter.setPen(style.pen)
-                painter.drawLine(QPointF(x, y + LINE_HEIGHT / 2), QPointF(x + swatch, y + LINE_HEIGHT / 2))
-            else:
-                bar = QLinearGradient(x, 0, x + swatch, 0)
-                bar.setStops(
-                    [(level / 255, QColor(*HEAT_COLOURS[level].tolist())) for level in range(0, 256, 51)]
-                )
-                painter.fillRect(QRectF(x, y + 4, swatch, LINE_HEIGHT - 7), bar)
-            painter.setPen(QColor(theme.MUTED))
-            painter.drawText(
-                QRectF(x + swatch + 5, y, width, LINE_HEIGHT), Qt.AlignmentFlag.AlignVCenter, text
-            )
-            x += width + GAP
+        with QPainter(self) as painter:
+            for (style, text), box in zip(self.entries, self._boxes(), strict=True):
+                swatch = QRectF(box.left(), box.top() + 3, SWATCH if style else HEAT_SWATCH, box.height() - 6)
+                if style:
+                    middle = swatch.center().y()
+                    painter.setPen(pen_of(style))
+                    painter.drawLine(QPointF(swatch.left(), middle), QPointF(swatch.right(), middle))
+                else:
+                    painter.fillRect(swatch, _heat_bar(swatch))
+                painter.setPen(QColor(theme.MUTED))
+                box.setLeft(swatch.right() + TEXT_GAP)
+                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def _heat_bar(swatch: QRectF) -> QLinearGradient:
+    bar = QLinearGradient(swatch.topLeft(), swatch.topRight())
+    for level in BAR_STOPS:
+        bar.setColorAt(level / 255, QColor(*HEAT_TABLE[level, :3].tolist()))
+    return bar

@@ -1,138 +1,189 @@
-"""A film with its tools, its layer controls and its legend."""
+"""A film with its toolbar and its legend."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from tbreader.engine.subscores.registry import MEANINGS
-from tbreader.engine.subscores.texture import CLASSIFIERS
-from tbreader.gui.film.lab import Lab
-from tbreader.gui.film.layers import Layers, drawing_of
+from tbreader.app.viewing.drawing import Drawing
+from tbreader.app.viewing.greys import Preset
+from tbreader.app.viewing.pose import Pose
+from tbreader.app.viewing.tools import Tool
+from tbreader.common.arrays import Points
+from tbreader.common.language import tr
+from tbreader.films.film import Film
+from tbreader.gui.film.flow import Flow
+from tbreader.gui.film.icons import icon
 from tbreader.gui.film.legend import Legend
-from tbreader.gui.film.styles import Drawing, Style
-from tbreader.gui.film.view import FilmView, Tool
-from tbreader.gui.session import Session
-from tbreader.gui.widgets import action, choice, column, label, panel, row, say, slider, tool
-from tbreader.gui.wording import from_engine
-from tbreader.records.opening import Opened
+from tbreader.gui.film.view import FilmView
+from tbreader.gui.widgets import action, column, tool
 
-LAYER_KEYS = {
-    Style.LUNG: "L",
-    Style.CLAVICLE: "C",
-    Style.REGION: "G",
-    Style.UNREVIEWED: "V",
-    Style.CANDIDATE: "",
-    Style.CIRCLE: "",
-    Style.NODULE: "",
-    Style.ZONE: "Z",
-    Style.MEASURED: "",
-}
+ICON_SIZE = QSize(17, 17)
+ZOOM_STEP = 1.25
+PRESET_KEYS = {Preset.LUNG: "7", Preset.MEDIASTINUM: "8", Preset.BONE: "9", Preset.DEFAULT: "0"}
 
 
-class Viewer(QWidget):
-    """With `simple`, only the lungs and the suspicious regions are drawn, and nothing can be chosen."""
+def menu_button(text: str, menu: QMenu) -> QToolButton:
+    """A toolbar button that drops a menu."""
+    button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setText(f"{text} ▾")
+    button.setMenu(menu)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return button
 
-    def __init__(self, session: Session, keeps_settings: bool = False, simple: bool = False) -> None:
+
+class FilmViewer(QWidget):
+    """It is given a film and a drawing, and reports clicks. Points are in the file's pixels."""
+
+    clicked = Signal(object)  # a point on the film
+    outlined = Signal(object)  # the points drawn with Tool.OUTLINE
+    scrolled = Signal(int)  # 1 for the next film, -1 for the one before
+    full_screen_asked = Signal()
+
+    def __init__(self, tools: bool = True) -> None:
+        """Without `tools`, the toolbar only fits, inverts, resets and hides the marks."""
         super().__init__()
-        self._session = session
-        self.lab = Lab(self, session, keeps_settings)
-        self.layers = Layers({Style.LUNG, Style.REGION}, heatmap="") if simple else Layers()
-        self.extra = Drawing()  # what the workspace adds
-        self.view, self.legend, self._caption = FilmView(), Legend(), label(role="banner")
-        self.films = row(self.view)
-        self.hide_all = action(self, self.tr("Hide marks"), self.redraw, "H", checked=False)
-        self.tools = {
-            Tool.RULER: action(self, self.tr("Ruler"), partial(self.toggle, Tool.RULER), "M", checked=False)
-        }
-        habits = [
-            action(self, self.tr("Fit"), self.view.fit, "F"),
-            action(self, self.tr("Invert"), self.view.invert, "I"),
-            action(self, self.tr("Reset"), self.view.reset, "R"),
-        ]
-        action(self, self.tr("Zoom in"), partial(self.view.zoom, 1.25), "+ =")
-        action(self, self.tr("Zoom out"), partial(self.view.zoom, 0.8), "-")
-        self.bar = row(*map(tool, (*habits, self.tools[Tool.RULER], self.hide_all)), None)
-        if not simple:
-            self.bar.addWidget(self._layer_controls())
-        self.setLayout(column(self.bar, self._caption, self.films, self.legend, margin=5, grow=self.films))
-        self.lab.changed.connect(self.redraw)
-        self.view.tool_changed.connect(self._update_tools)
+        self.view, self.legend, self.bar = FilmView(), Legend(), Flow()
+        self.switches: dict[Tool, QAction] = {}
+        self._drawing = Drawing()
+        self._key = ""
+        self._keys: dict[QAction, list[QKeySequence]] = {}
+        self._in_words = not tools
+        if tools:
+            self._add_tools()
+        self._add_button("invert", tr("Invert"), self._invert, "I")
+        self._add_button("fit", tr("Fit"), partial(self._move, self.view.viewport.fit), "F")
+        self._add_button("reset", tr("Reset"), self._reset, "R")
+        self.hide_marks = self._add_button("hide", tr("Hide marks"), self._redraw, "H", checked=False)
+        if tools:
+            self._add_button("full screen", tr("Full screen"), self.full_screen_asked.emit, "F11")
+        self._add_key(tr("Zoom in"), partial(self._zoom, ZOOM_STEP), "+ =")
+        self._add_key(tr("Zoom out"), partial(self._zoom, 1 / ZOOM_STEP), "-")
+        self.setLayout(column(self.bar, self.view, self.legend, margin=4, grow=self.view))
+        self.view.clicked.connect(self.clicked)
+        self.view.outlined.connect(self.outlined)
+        self.view.scrolled.connect(self.scrolled)
+        self.view.tool_changed.connect(self._update_switches)
 
-    def _layer_controls(self) -> QWidget:
-        menu = QMenu(self)
-        names = {
-            Style.UNREVIEWED: self.tr("Cavities"),
-            Style.MEASURED: self.tr("Shape against the nearest normal"),
-        }
-        for style, key in LAYER_KEYS.items():
-            text = names.get(style) or QCoreApplication.translate("Style", style.text)
-            menu.addAction(
-                action(self, text, partial(self._toggle_layer, style), key, style in self.layers.shown)
-            )
-        layers = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        layers.setText(self.tr("Layers") + " ▾")
-        layers.setMenu(menu)
-        heatmaps = [(from_engine(MEANINGS[name]), name) for name in ("network", *CLASSIFIERS)]
-        self.heatmap = choice(
-            [*heatmaps, (self.tr("No heatmap"), "")], lambda: self.choose_heatmap(self.heatmap.currentData())
-        )
-        self.opacity = slider(0, 100)
-        self.opacity.setValue(40)
-        self.opacity.setToolTip(self.tr("Heatmap opacity"))
-        self.opacity.setFixedWidth(64)
-        self.opacity.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.opacity.valueChanged.connect(lambda percent: self.view.heat.setOpacity(percent / 100))
-        self.view.heat.setOpacity(self.opacity.value() / 100)
-        return panel(row(layers, self.heatmap, self.opacity))
+    def show_film(
+        self,
+        film: Film | None,
+        pose: Pose | None = None,
+        chest_only: bool = False,
+        message: str = "",
+        key: str = "",
+    ) -> None:
+        """The view and the measurements stay while the film does.
 
-    def refresh(self, concealed: bool = False) -> None:
-        """With `concealed`, the film is shown without anything that the analysis found."""
-        entry, hide = self._session.current, self._session.preferences.hide_identity
-        opened = self._session.opened(entry)
-        if opened.film is not self.view.opened.film:
+        `key` names the film, so that its full-size pixels can follow a preview as the same film.
+        """
+        same_film = key == self._key and (bool(key) or film is self.view.film)
+        self._key = key
+        if not same_film:
+            self.view.measurements.show([])
             self.view.use(Tool.LEVELS)
-        self.view.message = (
-            self._message(opened, hide)
-            if entry
-            else self.tr("Drop a chest X-ray here,\nor choose File > Open.")
-        )
-        self.view.show_film(opened, chest_only=hide)
-        say(self._caption, from_engine(entry.caption) if entry else "")
-        self.lab.follow(Opened() if concealed else opened)
+        if film and chest_only and pose is None and not message:
+            message = tr("Identity is hidden, so the picture is shown only where a chest is found.")
+        self.view.chest_only, self.view.message = chest_only, message
+        self.view.set_film(film, pose, same_film)
 
-    def _message(self, opened: Opened, hide: bool) -> str:
-        if opened.film and hide and not opened.evidence:
-            return self.tr("Identity is hidden, so the picture is shown only where a chest is found.")
-        return (
-            ""
-            if opened.film
-            else self.tr("There is no picture to show.")
-            if opened.reason
-            else self.tr("Opening…")
-        )
+    def draw(self, drawing: Drawing) -> None:
+        """Replaces all that lies over the film. The legend follows."""
+        self._drawing = drawing
+        self._redraw()
 
-    def redraw(self) -> None:
-        drawing = Drawing()
-        if not self.hide_all.isChecked():
-            drawing = drawing_of(self.lab, self.layers)
-            for style, outlines in self.extra.outlines.items():
-                drawing.add(style, outlines)
-        self.view.draw(drawing)
-        self.legend.describe(drawing)
+    def go_to(self, outline: Points) -> None:
+        """Brings an outline to the centre, enlarged."""
+        self._move(partial(self.view.viewport.go_to, outline))
+
+    def add_control(self, control: QWidget) -> None:
+        """Puts a workspace's own button at the end of the toolbar."""
+        self.bar.add(control)
 
     def toggle(self, chosen: Tool) -> None:
-        self.view.use(Tool.LEVELS if self.view.tool is chosen else chosen)
+        """Takes up a tool, or puts it down again."""
+        if self.hide_marks.isChecked() and chosen is not Tool.MAGNIFIER:
+            self.hide_marks.trigger()  # else what is drawn would vanish
+        self.view.use(Tool.LEVELS if self.view.sketch.tool is chosen else chosen)
 
-    def _update_tools(self) -> None:
-        for kind, switch in self.tools.items():
-            switch.setChecked(self.view.tool is kind)
+    def take_keys(self, taken: bool) -> None:
+        """Of two viewers side by side, only one may answer the keyboard."""
+        for command, keys in self._keys.items():
+            command.setShortcuts(keys if taken else [])
 
-    def _toggle_layer(self, style: Style) -> None:
-        self.layers.shown ^= {style}
-        self.redraw()
+    def _add_tools(self) -> None:
+        for kind, name, text, key in (
+            (Tool.RULER, "ruler", tr("Ruler"), "M"),
+            (Tool.CTR, "ctr", tr("Cardiothoracic ratio"), "Shift+M"),
+        ):
+            self.switches[kind] = self._add_button(name, text, partial(self.toggle, kind), key, checked=False)
+        self._add_button("delete", tr("Delete the measurement"), self._delete, "Del Backspace")
+        magnify = partial(self.toggle, Tool.MAGNIFIER)
+        self.switches[Tool.MAGNIFIER] = self._add_button("magnifier", tr("Magnifier"), magnify, "Q", False)
+        presets = QMenu(self)
+        for preset, key in PRESET_KEYS.items():
+            presets.addAction(self._add_key(tr(preset.value), partial(self._use_preset, preset), key))
+        self.bar.add(menu_button(tr("Presets"), presets))
+        self._add_button("rotate", tr("Rotate"), partial(self._move, self.view.viewport.rotate), "Shift+R")
+        self._add_button("flip", tr("Flip"), partial(self._move, self.view.viewport.flip), "Shift+F")
 
-    def choose_heatmap(self, name: str) -> None:
-        self.heatmap.setCurrentIndex(self.heatmap.findData(name))
-        self.layers.heatmap, self.layers.evidence_of = name, ""
-        self.lab.changed.emit()
+    def _add_key(
+        self, text: str, run: Callable[[], object], keys: str, checked: bool | None = None
+    ) -> QAction:
+        command = action(self, text, run, keys, checked)
+        self._keys[command] = command.shortcuts()
+        return command
+
+    def _add_button(
+        self, picture: str, text: str, run: Callable[[], object], keys: str, checked: bool | None = None
+    ) -> QAction:
+        command = self._add_key(text, run, keys, checked)
+        command.setIcon(icon(picture))
+        button = tool(command)
+        button.setIconSize(ICON_SIZE)
+        if self._in_words:
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.bar.add(button)
+        return command
+
+    def _move(self, change: Callable[[], None]) -> None:
+        if self.view.film:
+            change()
+            self.view.viewport_changed()
+
+    def _zoom(self, factor: float) -> None:
+        self._move(partial(self.view.viewport.zoom_by, factor))
+
+    def _use_preset(self, preset: Preset) -> None:
+        if self.view.greys:
+            self.view.greys.use(preset)
+            self.view.update()
+
+    def _invert(self) -> None:
+        if self.view.greys:
+            self.view.greys.inverted = not self.view.greys.inverted
+            self.view.update()
+
+    def _reset(self) -> None:
+        if self.view.greys:
+            self.view.greys.inverted = False
+        self._use_preset(Preset.DEFAULT)
+        self._move(self.view.viewport.reset)
+
+    def _delete(self) -> None:
+        if self.view.measurements.items and not self.view.marks_hidden:
+            self.view.measurements.delete()
+            self.view.measured.emit()
+            self.view.update()
+
+    def _redraw(self) -> None:
+        self.view.marks_hidden = self.hide_marks.isChecked()
+        self.view.drawing = Drawing() if self.view.marks_hidden else self._drawing
+        self.legend.describe(self.view.drawing)
+        self.view.update()
+
+    def _update_switches(self) -> None:
+        for kind, switch in self.switches.items():
+            switch.setChecked(self.view.sketch.tool is kind)

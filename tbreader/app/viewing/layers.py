@@ -1,0 +1,42 @@
+"""Drawings of what the analysis found."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from tbreader.app.viewing.drawing import Drawing, Style
+from tbreader.common.arrays import Points
+from tbreader.common.geometry import directions
+from tbreader.engine.findings.finding import Finding, Kind
+
+if TYPE_CHECKING:
+    from tbreader.engine.analysis import Evidence
+
+CLEARANCE_MM = 3.0  # between a finding, with its wall, and the mark around it
+CORNER_POINTS = 24
+
+
+def around(finding: Finding, evidence: "Evidence") -> Points:
+    """A line that goes round the finding and its wall without touching either."""
+    picture = evidence.anatomy.picture
+    contour = picture.from_file(np.array(finding.contour))
+    margin = (CLEARANCE_MM + (finding.wall_mm or 0)) / evidence.scale.mm_per_pixel
+    spread = (contour[:, None] + directions(CORNER_POINTS) * margin).reshape(-1, 2)
+    return picture.to_file(cv2.convexHull(spread.astype(np.float32))[:, 0])
+
+
+def unreviewed_style(finding: Finding) -> Style:
+    """How a model's finding is drawn until a reader has judged it."""
+    return Style.UNREVIEWED if finding.kind is Kind.CAVITY else Style.FINDING
+
+
+def result_drawing(evidence: "Evidence | None", findings: Iterable[Finding]) -> Drawing:
+    """The lungs, and a mark around each finding."""
+    drawing = Drawing()
+    if evidence is not None:
+        drawing.add(Style.LUNG, evidence.anatomy.lungs.values())
+        for finding in findings:
+            drawing.add(unreviewed_style(finding), [around(finding, evidence)])
+    return drawing

@@ -1,0 +1,129 @@
+"""Paints outlines, heatmaps, labels and measurements. Every `matrix` leads from file to widget pixels."""
+
+import cv2
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF, QTransform
+
+from tbreader.app.viewing.drawing import Drawing, Line, Style
+from tbreader.app.viewing.greys import CENTRE_TO_CORNER
+from tbreader.app.viewing.measurements import Measure
+from tbreader.app.viewing.viewport import mapped
+from tbreader.common.arrays import Array, Image, Points
+from tbreader.films.picture import Picture
+from tbreader.gui import theme
+
+PEN_STYLES: dict[Line, Qt.PenStyle] = {
+    "solid": Qt.PenStyle.SolidLine,
+    "dash": Qt.PenStyle.DashLine,
+    "dot": Qt.PenStyle.DotLine,
+    "dash-dot": Qt.PenStyle.DashDotLine,
+    "dash-dot-dot": Qt.PenStyle.DashDotDotLine,
+}
+SHADE = QColor(0, 0, 0, 170)  # behind text
+EDGE = QColor(0, 0, 0, 90)  # beside a line, so that it shows on white too
+MEASURE_COLOUR, SELECTED_MEASURE_COLOUR = QColor(theme.CAUTION), QColor("#5df08a")
+HANDLE_RADIUS = 3.5
+LABEL_GAP = 5
+LABEL_PADDING = 4
+
+_HEAT_LEVELS = np.linspace(60, 255, 256).astype(np.uint8)  # inferno without its black end
+_HEAT_RGB = cv2.applyColorMap(_HEAT_LEVELS, cv2.COLORMAP_INFERNO).reshape(-1, 3)[:, ::-1]
+_HEAT_ALPHA = np.interp(np.arange(256), (12, 150), (0, 255))  # low likelihoods are clear
+HEAT_TABLE = np.column_stack([_HEAT_RGB, _HEAT_ALPHA]).astype(np.uint8)
+
+
+def pen_of(style: Style) -> QPen:
+    """The pen that draws a style, on the film and in the legend."""
+    return QPen(QColor(style.colour), style.width, PEN_STYLES[style.line])
+
+
+def polygon(points: Points) -> QPolygonF:
+    """Points as Qt takes them."""
+    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+
+
+def as_qimage(pixels: Image) -> QImage:
+    """A copy of 8-bit greys, (rows, columns), or of RGBA, (rows, columns, 4)."""
+    pixels = np.ascontiguousarray(pixels, np.uint8)
+    kind = QImage.Format.Format_Grayscale8 if pixels.ndim == 2 else QImage.Format.Format_RGBA8888
+    return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], kind).copy()
+
+
+def paint_picture(painter: QPainter, picture: Picture, matrix: Array, opacity: float = 1.0) -> None:
+    """Paints a small picture of greys or RGBA over its part of the film."""
+    (a, b, c), (d, e, f), _ = matrix @ picture.transform @ CENTRE_TO_CORNER
+    painter.save()
+    painter.setOpacity(opacity)
+    painter.setTransform(QTransform(a, d, b, e, c, f), combine=True)
+    painter.drawImage(QPointF(), as_qimage(picture.pixels))
+    painter.restore()
+
+
+def coloured(heatmap: Picture) -> Picture:
+    """Likelihoods as RGBA."""
+    levels = (np.clip(heatmap.pixels, 0, 1) * 255).astype(np.uint8)
+    return Picture(HEAT_TABLE[levels], heatmap.transform)
+
+
+def paint_outlines(painter: QPainter, drawing: Drawing, matrix: Array) -> None:
+    """Lines keep their width at any zoom."""
+    for style in Style:
+        filling = QColor(style.colour)
+        filling.setAlpha(style.fill)
+        for outline in drawing.outlines.get(style, []):
+            shape = polygon(mapped(matrix, outline))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            if style.colour == "#ffffff":
+                painter.setPen(QPen(EDGE, style.width + 1.5))
+                painter.drawPolygon(shape)
+            if style.fill:
+                painter.setBrush(filling)
+            painter.setPen(pen_of(style))
+            painter.drawPolygon(shape)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+
+
+def text_box(painter: QPainter, text: str) -> QRectF:
+    """The box that `paint_text` fills, at the origin."""
+    metrics = painter.fontMetrics()
+    return QRectF(0, 0, metrics.horizontalAdvance(text) + 2 * LABEL_PADDING, metrics.height() + 2)
+
+
+def paint_text(painter: QPainter, box: QRectF, text: str, colour: QColor) -> None:
+    """One line on a dark ground."""
+    painter.fillRect(box, SHADE)
+    painter.setPen(colour)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def paint_label(painter: QPainter, place: Points, text: str, room: QRectF, colour: QColor) -> None:
+    """Just above the widget's points `place`, and within `room`; nothing if they are out of view."""
+    bounds = polygon(place).boundingRect().adjusted(-1, -1, 1, 1)
+    if not text or not bounds.intersects(room):
+        return
+    box = text_box(painter, text)
+    box.moveCenter(bounds.center())
+    box.moveBottom(bounds.top() - LABEL_GAP)
+    if box.top() < room.top():
+        box.moveTop(min(bounds.bottom() + LABEL_GAP, room.bottom() - box.height()))
+    box.moveLeft(min(max(box.left(), room.left()), room.right() - box.width()))
+    paint_text(painter, box, text, colour)
+
+
+def paint_measure(
+    painter: QPainter, measure: Measure, words: str, matrix: Array, room: QRectF, selected: bool
+) -> None:
+    """Its lines and ends, with the value at the upper end of its first line."""
+    colour = SELECTED_MEASURE_COLOUR if selected else MEASURE_COLOUR
+    points = mapped(matrix, measure.points)
+    for pen in (QPen(EDGE, 3), QPen(colour, 1.4)):
+        painter.setPen(pen)
+        for line in mapped(matrix, measure.lines):
+            painter.drawPolyline(polygon(line))
+        for x, y in points.tolist():
+            painter.drawEllipse(QPointF(x, y), HANDLE_RADIUS, HANDLE_RADIUS)
+    ends = points[:2]
+    upper_end = ends[[ends[:, 1].argmin()]]
+    is_level = np.ptp(ends[:, 1]) < painter.fontMetrics().height()
+    paint_label(painter, ends if is_level else upper_end, words, room, colour)
