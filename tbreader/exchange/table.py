@@ -1,103 +1,117 @@
-"""Tables as spreadsheets save them."""
+"""Tables as people keep them: CSV or Excel, with titles above the header."""
 
-import csv
-import io
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tbreader.common.ages import UnreadableAge, parse_age
 from tbreader.common.errors import InputError
+from tbreader.common.language import tr
+from tbreader.common.text import folded
+from tbreader.exchange.lab_wording import Said, Wording, read_result
+from tbreader.exchange.table_files import HEADER_WITHIN, Line, read_sheets
 
-SEPARATORS = ",;\t|"
-MAX_BYTES = 200_000_000
-HEADER_WITHIN = 30  # lines
-YES = {"1", "1.0", "1,0", "1.00", "yes", "y", "true", "positive", "pos", "+"}
-NO = {"0", "0.0", "0,0", "0.00", "no", "n", "false", "negative", "neg"}
-UNKNOWN = {"", "na", "n/a", "#n/a", "nan", "null", "?", "unknown", "pending", "not tested"}
+# Gets a line's cells as column names. Returns the names to read the columns by, or None if it is no header.
+Naming = Callable[[list[str]], list[str] | None]
 
 
 @dataclass(frozen=True)
 class Row:
-    where: str  # the file and line, for messages
+    """One line of a table, by column name."""
+
+    path: Path
+    sheet: str  # empty unless the workbook has several
+    line: int
     cells: dict[str, str]
 
+    @property
+    def place(self) -> str:
+        """Where the row is in its file."""
+        if self.sheet:
+            return tr("sheet {sheet}, line {line}").format(sheet=self.sheet, line=self.line)
+        return tr("line {line}").format(line=self.line)
+
     def text(self, column: str) -> str:
+        """Empty where the table has no such column."""
         return self.cells.get(column, "")
 
     def flag(self, column: str) -> bool | None:
-        word = self.text(column).lower()
-        if word in UNKNOWN:
-            return None
-        if word not in YES | NO:
-            raise self._error(column, "write 1 or yes, 0 or no, or leave it empty")
-        return word in YES
+        """Yes or no, also in a lab's words. None for a blank, awaited or invalid result."""
+        wording = read_result(self.text(column))
+        if wording is None:
+            raise self._bad_cell(column, tr("Write positive, negative or invalid, or leave it empty."))
+        return wording.is_positive
 
     def number(self, column: str) -> float | None:
         """No column has values in the thousands, so a comma is a decimal mark."""
-        word = self.text(column).lower()
-        if word in UNKNOWN:
+        if self._is_blank(column):
             return None
         try:
-            value = float(word.replace(",", "."))
+            value = float(self.text(column).replace(",", "."))
         except ValueError:
             value = math.nan
         if not math.isfinite(value):
-            raise self._error(column, "write a number or leave it empty")
+            raise self._bad_cell(column, tr("Write a number or leave it empty."))
         return value
 
-    def _error(self, column: str, advice: str) -> InputError:
-        return InputError(f"{self.where}: {column} is '{self.text(column)}'; {advice}.")
+    def age(self, column: str) -> float | None:
+        """In years."""
+        try:
+            return None if self._is_blank(column) else parse_age(self.text(column))
+        except UnreadableAge as error:
+            raise self._bad_cell(column, tr("Write an age such as 34 or 18 months.")) from error
 
+    def error(self, cause: str) -> InputError:
+        """An error that names this row."""
+        return InputError(f"{self.path}, {self.place}: {cause}")
 
-def _name(cell: str) -> str:
-    return re.sub(r"[\s-]+", "_", cell.strip().lower())
+    def _is_blank(self, column: str) -> bool:
+        return read_result(self.text(column)) == Wording(Said.NOTHING)
 
-
-def _find_header(lines: list[str], required: Collection[str]) -> tuple[int, str] | None:
-    for number, line in enumerate(lines[:HEADER_WITHIN]):
-        for separator in sorted(SEPARATORS, key=line.count, reverse=True):
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            if set(required) <= set(map(_name, cells)):
-                return number, separator
-    return None
-
-
-def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB for a table.")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from error
-
-
-def _rows(path: Path, required: Collection[str]) -> list[Row]:
-    lines = io.StringIO(_text(path)).readlines()
-    header = _find_header(lines, required)
-    if header is None:
-        raise InputError(f"{path} has no header line with the columns: {', '.join(required)}.")
-    start, separator = header
-    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
-    names = [_name(cell) for cell in next(reader)]
-    if twice := [name for name in names if name and names.count(name) > 1]:
-        raise InputError(f"{path} has two columns named {twice[0]}.")
-    rows = []
-    for cells in reader:
-        where, values = f"{path}, line {start + reader.line_num}", [cell.strip() for cell in cells]
-        if any(values[len(names) :]):
-            raise InputError(f"{where}: there are more cells than the header has columns.")
-        if any(values):
-            rows.append(Row(where, dict(zip(names, values, strict=False))))
-    return rows
+    def _bad_cell(self, column: str, advice: str) -> InputError:
+        cause = tr("{column} is '{value}'.").format(column=column, value=self.text(column))
+        return self.error(f"{cause} {advice}")
 
 
 def read_table(path: Path, required: Collection[str]) -> list[Row]:
     """The non-empty rows below the first line that has all the required column names."""
-    try:
-        return _rows(path, required)
-    except csv.Error as error:
-        raise InputError(f"{path} is not a CSV table: {error}.") from error
+    rows = read_rows(path, lambda names: names if set(required) <= set(names) else None)
+    if rows is None:
+        raise InputError(
+            tr("{file} has no header line with the columns: {columns}.").format(
+                file=path, columns=", ".join(required)
+            )
+        )
+    return rows
+
+
+def read_rows(path: Path, naming: Naming) -> list[Row] | None:
+    """The non-empty rows of every sheet in which `naming` finds a header. None if it finds none."""
+    sheets = read_sheets(path, lambda cells: naming(_names(cells)) is not None)
+    tables = []
+    for sheet, lines in sheets.items():
+        for place, line in enumerate(lines[:HEADER_WITHIN]):
+            if names := naming(_names(line.cells)):
+                tables.append(_rows(path, sheet if len(sheets) > 1 else "", names, lines[place:]))
+                break
+    return [row for table in tables for row in table] if tables else None
+
+
+def _names(cells: list[str]) -> list[str]:
+    """`Patient ID:` becomes patient_id."""
+    return [re.sub(r"\W+", "_", folded(cell)).strip("_") for cell in cells]
+
+
+def _rows(path: Path, sheet: str, names: list[str], lines: list[Line]) -> Iterator[Row]:
+    header, *body = lines
+    for name in names:
+        if name and names.count(name) > 1:
+            raise InputError(tr("{file} has two columns named {column}.").format(file=path, column=name))
+    for number, cells in body:
+        row = Row(path, sheet, number, dict(zip(names, cells, strict=False)))
+        if any(cells[len(names) :]):
+            raise row.error(tr("there are more cells than the header has columns."))
+        if any(cells) and cells != header.cells:  # a printed register repeats its header
+            yield row

@@ -6,120 +6,180 @@ import numpy as np
 
 from tbreader.common.arrays import Array
 from tbreader.common.errors import InputError
+from tbreader.common.language import tr
+from tbreader.engine.scoring.calibration_needs import Tally, check_request
+from tbreader.engine.scoring.calibration_result import Calibration, Performance
+from tbreader.engine.scoring.calibration_table import threshold_rows
 from tbreader.engine.scoring.fitting import cross_validated, fit_combination, patient_folds
 from tbreader.engine.scoring.population import NAMES, Population
+from tbreader.engine.scoring.profile_files import Aim
 from tbreader.engine.scoring.profiles import Profile
-from tbreader.engine.scoring.roc import Confusion, auc, threshold_for
+from tbreader.engine.scoring.roc import Confusion, auc, separation, threshold_for
 
-FEWEST_POSITIVES = 30
-FEWEST_NEGATIVES = 10
 FEWEST_TO_REFIT = 50  # of each class
-FEWEST_UNFLAGGED = 30  # tested films below the present threshold, to raise it
-LEAST_UNFLAGGED_SHARE = 0.25  # of the tested negatives, likewise
 WORTHWHILE_GAIN = 0.005  # in cross-validated AUC
-SENSITIVITIES = (0.5, 0.99)
+LEAST_AUC = 0.7  # of the shipped score, for labels to be believed
+BY_CHANCE = 0.01  # labels are not believed if chance gives their AUC more often than this
 
 
 @dataclass(frozen=True)
-class Performance:
-    threshold: float
-    auc: float
-    confusion: Confusion
+class _Site:
+    """A site's tested films under the present profile."""
 
+    tested: Population
+    scores: Array
+    flagged: Array
+    weights: Array  # how many screened people each film stands for
+    sensitivity: float  # wanted
 
-@dataclass(frozen=True)
-class Calibration:
-    profile: Profile
-    before: Performance
-    after: Performance  # cross-validated
-    notes: list[str]
+    @property
+    def tally(self) -> Tally:
+        labels = self.tested.labels
+        return Tally(int(labels.sum()), int((~labels).sum()), int((~self.flagged).sum()))
 
-    def summary(self) -> str:
-        counts = self.before.confusion
-        lines = [
-            f"{counts.found + counts.missed} positive and {counts.cleared + counts.false_alarms} "
-            "negative films.",
-            f"{'':24}{'Threshold':>10}{'AUC':>7}{'Sensitivity':>13}{'Specificity':>13}",
-        ]
-        for title, row in (("Before", self.before), ("After (cross-validated)", self.after)):
-            rates = f"{row.confusion.sensitivity:13.1%}{row.confusion.specificity:13.1%}"
-            lines.append(f"{title:24}{row.threshold:10.1f}{row.auc:7.3f}{rates}")
-        return "\n".join([*lines, *self.notes])
+    @property
+    def missed_case_counts(self) -> int:
+        """How many times a case below the threshold counts, against one above it."""
+        if self.flagged.all() or not self.flagged.any():
+            return 1
+        return max(round(self.weights[~self.flagged][0] / self.weights[self.flagged][0]), 1)
 
-
-def check_request(positives: int, negatives: int, sensitivity: float) -> None:
-    if not SENSITIVITIES[0] <= sensitivity <= SENSITIVITIES[1]:
-        raise InputError("The wanted sensitivity must be from {:.0%} to {:.0%}.".format(*SENSITIVITIES))
-    if positives < FEWEST_POSITIVES or negatives < FEWEST_NEGATIVES:
-        raise InputError(
-            f"Calibration needs at least {FEWEST_POSITIVES} positive and {FEWEST_NEGATIVES} negative "
-            f"readable films; there are {positives} and {negatives}."
-        )
-
-
-def _stands_for(flagged: Array, untested_flagged: Array) -> Array:
-    """How many films each tested one stands for, against a flagged one (Begg and Greenes 1983)."""
-    below, above = (
-        1 + (untested_flagged == side).sum() / max((flagged == side).sum(), 1) for side in (False, True)
-    )
-    return np.where(flagged, 1, max(round(below / above), 1))
+    def performance(self, scores: Array) -> Performance:
+        """The threshold for these scores, and how such thresholds do on patients that they did not see."""
+        labels = self.tested.labels
+        repeats = np.where(self.flagged, 1, self.missed_case_counts) * labels
+        flagged = np.zeros(len(labels), bool)
+        for fit, held in patient_folds(self.tested):
+            cases = np.repeat(scores[fit], repeats[fit])
+            flagged[held] = scores[held] >= threshold_for(self.sensitivity, cases)
+        threshold = threshold_for(self.sensitivity, np.repeat(scores, repeats))
+        return Performance(threshold, auc(scores, labels), Confusion.of(flagged, labels))
 
 
 def calibrate(
-    name: str,
-    present: Profile,
-    tested: Population,
-    untested_scores: Array,
-    sensitivity: float,
-    rule: str = "lda",
+    name: str, present: Profile, shipped: Profile, tested: Population, untested_flagged: Array, aim: Aim
 ) -> Calibration:
-    """Raises InputError where the films cannot support a safe threshold."""
-    labels = tested.labels
-    check_request(int(labels.sum()), int((~labels).sum()), sensitivity)
-    old_scores = scores = tested.scores(present.combination)
-    flagged = old_scores >= present.threshold
-    unflagged, needed = (
-        int((~flagged).sum()),
-        max(FEWEST_UNFLAGGED, round(LEAST_UNFLAGGED_SHARE * (~labels).sum())),
-    )
-    repeats = _stands_for(flagged, untested_scores >= present.threshold) * labels
-    combination, notes = present.combination, []
+    """Raises InputError where the films cannot support a safe profile, or a better one than the present.
 
-    # A new combination can clear films that are now flagged, so it needs the same evidence.
-    if min(labels.sum(), (~labels).sum()) < FEWEST_TO_REFIT or unflagged < needed:
-        notes.append(
-            f"The combination is kept: refitting needs {FEWEST_TO_REFIT} films of each class, "
-            f"{needed} of them unflagged."
+    `untested_flagged` says of each person without a result whether their film was flagged.
+    """
+    scores = tested.scores(present.combination)
+    flagged = scores >= present.threshold
+    site = _Site(tested, scores, flagged, _weights(flagged, untested_flagged), aim.sensitivity)
+    check_request(site.tally, aim.sensitivity)
+    _check_labels(tested.scores(shipped.combination), tested.labels)
+    before = Performance(present.threshold, auc(scores, tested.labels), Confusion.of(flagged, tested.labels))
+
+    combination, note = present.combination, _why_not_refit(site.tally)
+    after = site.performance(scores)
+    if not note:
+        refitted_scores = cross_validated(aim.rule, NAMES, tested)
+        refitted, refitted_after = fit_combination(aim.rule, NAMES, tested), site.performance(refitted_scores)
+        as_saved = Confusion.of(tested.scores(refitted) >= refitted_after.threshold, tested.labels)
+        is_worse = _is_worse(as_saved, before.confusion) or _is_worse(
+            refitted_after.confusion, before.confusion
+        )
+        if is_worse or refitted_after.auc <= before.auc + WORTHWHILE_GAIN:
+            note = tr("The combination is kept: refitting it gave no clear gain.")
+        else:
+            combination, scores, after = refitted, refitted_scores, refitted_after
+            note = tr("The combination is refitted, with the rule '{rule}'.").format(rule=aim.rule)
+    _check_offer(site.tally, before, after)
+
+    is_refitted = combination is not present.combination
+    marked = [after.threshold] if is_refitted else [after.threshold, present.threshold]
+    return Calibration(
+        replace(present, name=name, threshold=after.threshold, combination=combination),
+        before,
+        after,
+        threshold_rows(scores, tested.labels, site.weights, len(scores) + len(untested_flagged), marked),
+        is_refitted,
+        [note, *_notes_on_testing(site)],
+    )
+
+
+def _weights(flagged: Array, untested_flagged: Array) -> Array:
+    """A tested film stands for the untested on its side of the threshold (Begg and Greenes 1983)."""
+    weights = np.ones(len(flagged))
+    for side in (False, True):
+        weights[flagged == side] += (untested_flagged == side).sum() / max((flagged == side).sum(), 1)
+    return weights
+
+
+def _check_labels(shipped_scores: Array, labels: Array) -> None:
+    """A combination can be fitted to any labels, also wrong ones. The shipped score cannot."""
+    area, chance = separation(shipped_scores, labels)
+    if area <= 1 - LEAST_AUC:
+        cause = tr(
+            "The labels look swapped: the films marked positive score lower than those marked negative "
+            "(AUC {auc}). Check that 1 or 'positive' means TB, and 0 or 'negative' means no TB."
+        )
+    elif area < LEAST_AUC or not chance <= BY_CHANCE:
+        cause = tr(
+            "The shipped score does not separate these labels (AUC {auc}), so they may not belong to these "
+            "films. Check for a column that was sorted or shifted alone, for mixed-up IDs, for labels that "
+            "are partly swapped, and that the results are of a TB test."
         )
     else:
-        refitted = cross_validated(rule, NAMES, tested)
-        if auc(refitted, labels) > auc(old_scores, labels) + WORTHWHILE_GAIN:
-            scores, combination = refitted, fit_combination(rule, NAMES, tested)
-            notes.append(f"The combination is refitted, with the rule '{rule}'.")
-        else:
-            notes.append(
-                f"The combination is kept: refitting it gave AUC {auc(refitted, labels):.3f}, no clear gain."
-            )
+        return
+    raise InputError(cause.format(auc=f"{area:.2f}"))
 
-    threshold = threshold_for(sensitivity, np.repeat(scores, repeats))
-    if threshold > present.threshold and unflagged < needed:
+
+def _why_not_refit(tally: Tally) -> str:
+    if min(tally.positives, tally.negatives) >= FEWEST_TO_REFIT and not tally.unflagged_lacking:
+        return ""
+    return tr(
+        "The combination is kept: refitting needs {fewest} films of each class, {unflagged} of them unflagged."
+    ).format(fewest=FEWEST_TO_REFIT, unflagged=tally.unflagged_needed)
+
+
+def _is_worse(new: Confusion, present: Confusion) -> bool:
+    return new.sensitivity < present.sensitivity and new.specificity < present.specificity
+
+
+def _check_offer(tally: Tally, before: Performance, after: Performance) -> None:
+    if after.threshold > before.threshold and tally.unflagged_lacking:
         raise InputError(
-            f"The threshold cannot be raised from {present.threshold:.1f} to {threshold:.1f}: only "
-            f"{unflagged} tested "
-            f"films lie below it, and {needed} are needed. Testing mostly flagged people hides the missed "
-            "cases. Test a random sample of the people who were not flagged, and add them."
+            tr(
+                "The threshold cannot be raised from {present} to {new}: only {unflagged} tested films lie "
+                "below it, and {more} more are needed. Testing mostly flagged people hides the missed cases. "
+                "Test a random sample of the people who were not flagged, and add them."
+            ).format(
+                present=f"{before.threshold:.1f}",
+                new=f"{after.threshold:.1f}",
+                unflagged=tally.unflagged,
+                more=tally.unflagged_lacking,
+            )
         )
-    if repeats.max() > 1:
+    if _is_worse(after.confusion, before.confusion):
+        raise InputError(
+            tr(
+                "Keep the present profile. A new one would be worse on both counts: sensitivity {sensitivity} "
+                "against {present_sensitivity}, and specificity {specificity} against {present_specificity}."
+            ).format(
+                sensitivity=f"{after.confusion.sensitivity:.1%}",
+                present_sensitivity=f"{before.confusion.sensitivity:.1%}",
+                specificity=f"{after.confusion.specificity:.1%}",
+                present_specificity=f"{before.confusion.specificity:.1%}",
+            )
+        )
+
+
+def _notes_on_testing(site: _Site) -> list[str]:
+    share = np.average(site.tested.labels, weights=site.weights)
+    notes = [
+        tr("The counts per 1,000 are for people like these, of whom {share} are positive.").format(
+            share=f"{share:.1%}"
+        )
+    ]
+    if site.missed_case_counts > 1:
         notes.append(
-            f"Unflagged people were tested less often, so each missed case counts {repeats.max()} "
-            "times in the threshold. The sensitivities above are of tested films, and too high."
+            tr(
+                "Unflagged people were tested less often, so each missed case counts {times} times in the "
+                "threshold and in the table of thresholds. The sensitivities before and after are of tested "
+                "films alone, and too high."
+            ).format(times=site.missed_case_counts)
         )
-    new_flags = np.zeros(len(labels), bool)
-    for fit, held in patient_folds(tested):
-        new_flags[held] = scores[held] >= threshold_for(sensitivity, np.repeat(scores[fit], repeats[fit]))
-    return Calibration(
-        replace(present, name=name, threshold=threshold, combination=combination),
-        Performance(present.threshold, auc(old_scores, labels), Confusion.of(flagged, labels)),
-        Performance(threshold, auc(scores, labels), Confusion.of(new_flags, labels)),
-        notes,
-    )
+    if site.tally.unflagged_lacking:
+        notes.append(tr("Few unflagged people were tested, so the true sensitivity may be lower than shown."))
+    return notes

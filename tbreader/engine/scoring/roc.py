@@ -1,4 +1,7 @@
-"""ROC analysis, with case-bootstrap intervals. Labels are arrays of bool."""
+"""ROC analysis, with case-bootstrap intervals. Labels are arrays of bool.
+
+SciPy and scikit-learn are slow to import, so each function loads what it needs.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,17 +16,23 @@ RESAMPLES = 1000
 
 def auc(scores: Array, labels: Array) -> float:
     """The chance that a positive outscores a negative, ties counting half."""
-    negatives, positives = np.sort(scores[~labels]), scores[labels]
-    beaten = np.searchsorted(negatives, positives, "left") + np.searchsorted(negatives, positives, "right")
-    return float(beaten.mean() / (2 * len(negatives)))
+    return separation(scores, labels)[0]
+
+
+def separation(scores: Array, labels: Array) -> tuple[float, float]:
+    """The AUC, and the chance of one so far from 0.5 if labels had nothing to do with scores."""
+    from scipy.stats import mannwhitneyu
+
+    positives, negatives = scores[labels].astype(float), scores[~labels].astype(float)
+    test = mannwhitneyu(positives, negatives, method="asymptotic")
+    return float(test.statistic / (len(positives) * len(negatives))), float(test.pvalue)
 
 
 def roc_curve(scores: Array, labels: Array) -> tuple[Array, Array]:
     """False and true positive rates, from (0, 0) to (1, 1)."""
-    cuts = np.concatenate([[np.inf], np.unique(scores)[::-1]])
-    false, true = (
-        1 - np.searchsorted(np.sort(part), cuts) / len(part) for part in (scores[~labels], scores[labels])
-    )
+    from sklearn import metrics
+
+    false, true, _ = metrics.roc_curve(labels, scores, drop_intermediate=False)
     return false, true
 
 
@@ -38,6 +47,8 @@ def threshold_for(sensitivity: float, positives: Array) -> float:
 
 @dataclass(frozen=True)
 class Confusion:
+    """How many films fall in each cell of flagged against truly positive."""
+
     found: int
     missed: int
     false_alarms: int
@@ -59,6 +70,8 @@ class Confusion:
 
 @dataclass(frozen=True)
 class Estimate:
+    """A figure measured on `n` cases."""
+
     value: float
     low: float  # the 95% interval
     high: float
@@ -70,21 +83,41 @@ class Estimate:
 
 def bootstrap(statistic: Callable[[Array], float], strata: Array) -> Estimate:
     """`statistic` takes row numbers. Cases are resampled within each stratum, such as a class."""
-    rng = np.random.default_rng(0)
+    from scipy import stats
+
+    value = statistic(np.arange(len(strata)))
     groups = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata)]
-    draws = [
-        statistic(np.concatenate([g[rng.integers(len(g), size=len(g))] for g in groups]))
-        for _ in range(RESAMPLES)
-    ]
-    low, high = np.percentile(draws, [2.5, 97.5])
-    return Estimate(statistic(np.arange(len(strata))), float(low), float(high), len(strata))
+    lone = [group for group in groups if len(group) == 1]  # these have nothing to resample
+    if len(lone) == len(groups):
+        return Estimate(value, value, value, len(strata))
+    low, high = stats.bootstrap(
+        [group for group in groups if len(group) > 1],
+        lambda *drawn: statistic(np.concatenate([*drawn, *lone]).astype(int)),
+        n_resamples=RESAMPLES,
+        vectorized=False,
+        method="percentile",
+        rng=np.random.default_rng(0),
+    ).confidence_interval
+    return Estimate(value, float(low), float(high), len(strata))
+
+
+def share_estimate(hits: Array, weights: Array) -> Estimate:
+    """A weighted share with Wilson's interval. Uneven weights widen it, by Kish's effective size."""
+    from scipy.stats import binomtest
+
+    share = float(np.average(hits, weights=weights))
+    size = round(weights.sum() ** 2 / (weights**2).sum())
+    low, high = binomtest(round(share * size), size).proportion_ci(method="wilson")
+    return Estimate(share, min(float(low), share), max(float(high), share), len(hits))
 
 
 def mean_estimate(values: Array) -> Estimate:
+    """The mean, with its interval."""
     return bootstrap(lambda rows: float(values[rows].mean()), np.zeros(len(values)))
 
 
 def auc_estimate(scores: Array, labels: Array) -> Estimate:
+    """The AUC, with its interval."""
     return bootstrap(lambda rows: auc(scores[rows], labels[rows]), labels)
 
 

@@ -3,19 +3,21 @@
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from tbreader.common.errors import InputError
+from tbreader.common.language import tr
 from tbreader.engine.networks import FOLDS
+from tbreader.engine.scoring.profile_files import Reference as Reference
 from tbreader.exchange.table import Row, read_table
 from tbreader.films.reading import find_films
 
-Reference = Literal["tb", "abnormal"]  # Hogeweg's external and radiological reference standards
 REFERENCES: tuple[Reference, Reference] = ("tb", "abnormal")
 
 
 @dataclass(frozen=True)
 class Case:
+    """A film and what is known of it."""
+
     path: Path
     tb: bool | None = None
     abnormal: bool | None = None
@@ -35,16 +37,18 @@ class Case:
         return zlib.crc32(self.patient.encode()) % FOLDS
 
     def label(self, reference: Reference) -> bool | None:
+        """None for a film without a result."""
         return self.tb if reference == "tb" else self.abnormal
 
 
 def film_path(folder: Path, name: str) -> Path:
+    """A file that a table in this folder names, on Windows or elsewhere."""
     return folder / name.replace("\\", "/")
 
 
 def _case(row: Row, folder: Path) -> Case:
     if not row.text("file"):
-        raise InputError(f"{row.where}: the file column is empty.")
+        raise row.error(tr("the file column is empty."))
     path = film_path(folder, row.text("file"))
     return Case(
         path=path,
@@ -53,7 +57,7 @@ def _case(row: Row, folder: Path) -> Case:
         source=row.text("source").lower() or "all",
         split=row.text("split").lower(),
         patient=row.text("patient") or row.text("file"),
-        age=row.number("age"),
+        age=row.age("age"),
         sex=row.text("sex").upper()[:1],
         view=row.text("view").upper(),
         lungs=film_path(folder, row.text("lungs")) if row.text("lungs") else None,
@@ -68,10 +72,10 @@ def read_index(path: Path, reference: Reference = "tb") -> list[Case]:
     for row in read_table(path, ("file", reference)):
         case = _case(row, path.parent)
         if case.path in cases:
-            raise InputError(f"{row.where}: {row.text('file')} is listed twice.")
+            raise row.error(tr("{file} is listed twice.").format(file=row.text("file")))
         cases[case.path] = case
     if not cases:
-        raise InputError(f"{path} lists no films.")
+        raise InputError(tr("{file} lists no films.").format(file=path))
     return list(cases.values())
 
 
@@ -85,7 +89,9 @@ def labelled_films(path: Path, reference: Reference = "tb") -> list[Case]:
         if film.stem.endswith(("_0", "_1")) and not _is_annotation(film.relative_to(path))
     ]
     if not cases:
-        raise InputError(f"{path} has no films whose names end _0 (normal) or _1 (TB).")
+        raise InputError(
+            tr("{folder} has no films whose names end _0 (normal) or _1 (TB).").format(folder=path)
+        )
     return cases
 
 

@@ -1,0 +1,49 @@
+"""A finished calibration, and its figures in words."""
+
+from dataclasses import dataclass
+
+from tbreader.common.language import tr
+from tbreader.engine.scoring.calibration_table import ThresholdRow, threshold_table
+from tbreader.engine.scoring.profiles import Profile
+from tbreader.engine.scoring.roc import Confusion
+
+
+@dataclass(frozen=True)
+class Performance:
+    """How a profile does on a site's tested films."""
+
+    threshold: float
+    auc: float
+    confusion: Confusion
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A profile on offer, and the evidence for it. Nothing is saved yet."""
+
+    profile: Profile
+    before: Performance
+    after: Performance  # cross-validated
+    thresholds: list[ThresholdRow]  # on the new profile's scale
+    refitted: bool
+    notes: list[str]
+
+    def films_in_words(self) -> str:
+        """What it was measured on."""
+        counts = self.before.confusion
+        return tr("{positives} positive and {negatives} negative films.").format(
+            positives=counts.found + counts.missed, negatives=counts.cleared + counts.false_alarms
+        )
+
+    def comparison_table(self) -> list[list[str]]:
+        """The present profile and the new one, under a header."""
+        table = [["", tr("Threshold"), tr("AUC"), tr("Sensitivity"), tr("Specificity")]]
+        for title, row in ((tr("Before"), self.before), (tr("After (cross-validated)"), self.after)):
+            rates = [f"{row.confusion.sensitivity:.1%}", f"{row.confusion.specificity:.1%}"]
+            table.append([title, f"{row.threshold:.1f}", f"{row.auc:.3f}", *rates])
+        return table
+
+    def threshold_table(self) -> list[list[str]]:
+        """Every threshold, under a header. A refitted score has no place for the present threshold."""
+        remarks = {} if self.refitted else {self.before.threshold: tr("present")}
+        return threshold_table(self.thresholds, remarks | {self.after.threshold: tr("new")})
