@@ -54,7 +54,8 @@ class CheckedPicture:
 
 
 def _look(picture: Picture, models: Models) -> tuple[Array, Orientation]:
-    logits = models.run("check", standardised(picture.resized(SIZE, SIZE).pixels))
+    outputs = models.run("check", standardised(picture.resized(SIZE, SIZE).pixels))
+    logits = np.array(list(outputs.values()))
     mirrored = bool(logits[MIRRORED] > MIRRORED_ABOVE)
     orientation = Orientation(int(logits[TURNS].argmax()), bool(logits[NEGATIVE] > 0), mirrored)
     odds = np.exp(logits[KIND] - logits[KIND].max())
