@@ -9,13 +9,18 @@ from tbreader.common.batch import run_batch
 from tbreader.engine.networks import default_models
 from tbreader.engine.scoring.profiles import load_profile
 from tbreader.films.reading import find_films
+from tbreader.reports.given import GivenAge, check_age
 from tbreader.reports.results import Result, result_of
 
 PathLike = str | os.PathLike[str]
 
 
-def score_file(path: PathLike, *, profile: str | None = None, age: float | None = None) -> Result:
-    """One film's result. A file that cannot be scored gives the status "refused", not an error."""
+def score_file(path: PathLike, *, profile: str | None = None, age: GivenAge = None) -> Result:
+    """One film's result. A file that cannot be scored gives the status "refused", not an error.
+
+    `age` is years, or text such as "18 months". One that is no age raises InputError.
+    """
+    check_age(age)
     return result_of(Path(path), load_profile(default_models(), profile), age, spare_core=True)
 
 

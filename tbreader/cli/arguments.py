@@ -1,12 +1,14 @@
-"""The commands and their options."""
+"""The commands and their options. Nothing heavy is imported here, so that `--help` is instant."""
 
-import argparse
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from tbreader import __version__
+from tbreader.cli.register_arguments import add_register_command
+from tbreader.common.language import LANGUAGES
 
-COMMANDS = ("view", "score", "report", "calibrate", "profile", "evaluate", "train")
 ABOUT = "A reading assistant for tuberculosis on chest X-rays. It is not a certified medical device."
+RULES = ("sum", "product", "maximum", "lda", "knn", "gentleboost", "forest")
 
 
 def _share(text: str) -> float:
@@ -16,120 +18,126 @@ def _share(text: str) -> float:
 
 def _positive_integer(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
+        raise ArgumentTypeError(f"'{text}' is not a whole number above 0")
     return int(text)
 
 
-def _years(text: str) -> float:
-    if not 0 <= float(text) <= 130:
-        raise argparse.ArgumentTypeError(f"'{text}' is not an age in years")
-    return float(text)
+def _add_profile(command: ArgumentParser) -> None:
+    command.add_argument("--profile", help="use this profile, not the active one")
 
 
-def parser() -> argparse.ArgumentParser:
-    main = argparse.ArgumentParser(
-        "tbreader", description=ABOUT, epilog="`tbreader [PATH...]` and `tbreader --demo` open the window."
-    )
-    main.add_argument("--version", action="version", version=f"tbreader {__version__}")
-    commands = main.add_subparsers(dest="command", required=True)
+def _add_age(command: ArgumentParser) -> None:
+    command.add_argument("--age", help="the patient's age, such as 34, 2,5 or '18 months', or a birth date")
 
-    def command(name: str, summary: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=summary, description=summary)
 
-    view = command("view", "open the window")
-    view.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="films, folders or a DICOMDIR")
-    view.add_argument("--demo", action="store_true", help="open the demo film and the teaching cases")
-    view.add_argument(
-        "--mode", choices=("triage", "review", "teach"), help="the workspace (default: the last one used)"
-    )
-    view.add_argument(
-        "--screenshot",
-        type=Path,
-        metavar="OUT.png",
-        help="save the window once the analysis is shown, then exit",
+def _add_reference(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--reference", choices=("tb", "abnormal"), default="tb", help="the label column (default: tb)"
     )
 
-    score = command("score", "score files and folders")
-    score.add_argument("paths", nargs="+", type=Path, metavar="PATH")
-    score.add_argument("--json", action="store_true", help="print one JSON object a line")
-    score.add_argument("--csv", type=Path, metavar="OUT", help="write a table")
-    score.add_argument(
-        "--resume", action="store_true", help="skip the files that the --csv table already has"
-    )
-    score.add_argument("--jobs", type=_positive_integer, help="cores to use (default: all)")
-    score.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    score.add_argument(
-        "--cavities", choices=("default", "published"), default="default", help="the cavity method"
-    )
 
-    report = command("report", "write one film's report")
-    report.add_argument("film", type=Path, metavar="FILM")
-    report.add_argument("--pdf", type=Path, metavar="OUT", help="a one-page PDF")
-    report.add_argument(
-        "--dicom", type=Path, metavar="FOLDER", help="a secondary capture and a structured report"
-    )
-    report.add_argument("--name", default="", help="the patient's name, for the PDF")
-    report.add_argument(
-        "--hide-identity", action="store_true", help="leave the patient's identity out of the PDF"
-    )
+def _view(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("paths", nargs="*", type=Path, metavar="PATH", help="films, folders or a DICOMDIR")
+    add("--demo", action="store_true", help="open the demo film")
+    add("--mode", choices=("triage", "review", "teach"), help="the workspace (default: the last one used)")
+    add("--screenshot", type=Path, metavar="OUT.png", help="save the window once it shows a result, and exit")
 
-    calibrate = command("calibrate", "adapt to a site's own films and test results")
-    calibrate.add_argument("labels", type=Path, metavar="LABELS.csv")
-    calibrate.add_argument("--name", help="of the new profile (default: the table's name)")
-    calibrate.add_argument(
-        "--sensitivity", type=_share, default=0.95, help="wanted, as 0.9 or 90%% (default: 95%%)"
-    )
-    calibrate.add_argument(
-        "--rule",
-        default="lda",
-        choices=("sum", "product", "maximum", "lda", "knn", "gentleboost", "forest"),
-        help="to refit (default: lda)",
-    )
-    calibrate.add_argument("--activate", action="store_true", help="use the new profile from now on")
 
-    profile = command("profile", "list the profiles, or choose the active one")
-    profile.add_argument(
-        "name", nargs="?", help="the profile to use from now on; 'default' is the shipped one"
-    )
+def _score(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH")
+    add("--json", action="store_true", help="print one JSON object a line")
+    add("--csv", type=Path, metavar="OUT", help="write a table")
+    add("--resume", action="store_true", help="skip the files that the --csv table has, unless they changed")
+    add("--jobs", type=_positive_integer, help="cores to use (default: all)")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    add("--cavities", choices=("default", "published"), default="default", help="the cavity method")
+    _add_age(command)
+    _add_profile(command)
 
-    evaluate = command("evaluate", "measure accuracy on labelled films")
-    evaluate.add_argument("index", type=Path, metavar="INDEX.csv")
-    evaluate.add_argument(
-        "--plots", type=Path, metavar="FOLDER", help="write ROC and FROC plots and the worst errors here"
-    )
-    evaluate.add_argument(
+
+def _report(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("film", type=Path, metavar="FILM")
+    add("--pdf", type=Path, metavar="OUT", help="the report as a PDF")
+    add("--dicom", type=Path, metavar="FOLDER", help="a secondary capture and a structured report")
+    add("--slip", type=Path, metavar="OUT", help="the patient's slip for the lab, as a PDF")
+    add("--name", default="", help="the patient's name")
+    add("--hide-identity", action="store_true", help="leave the patient's identity out of the PDF")
+    add("--language", choices=LANGUAGES, help="of the report (default: the window's)")
+    _add_age(command)
+    _add_profile(command)
+
+
+def _calibrate(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("labels", nargs="?", type=Path, metavar="LABELS", help="a CSV or Excel table (default: the register)")
+    add("--name", help="of the new profile (default: the table's name)")
+    add("--sensitivity", type=_share, default=0.95, help="wanted, as 0.9 or 90%% (default: 95%%)")
+    add("--rule", default="lda", choices=RULES, help="to refit (default: lda)")
+    add("--activate", action="store_true", help="use the new profile from now on")
+    _add_profile(command)
+    _add_reference(command)
+
+
+def _profile(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("name", nargs="?", help="the profile to use from now on; 'default' is the shipped one")
+    add("--renew", action="store_true", help="fit this profile again from its films, for today's models")
+    add("--labels", type=Path, metavar="TABLE", help="with --renew: the table that it was made from")
+
+
+def _evaluate(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("index", type=Path, metavar="INDEX.csv")
+    add("--plots", type=Path, metavar="FOLDER", help="write ROC and FROC plots and the worst errors here")
+    add(
         "--out-of-fold",
         action="store_true",
         help="add the training films to the cavity tables, each with the models that left it out",
     )
-    evaluate.add_argument("--stress", action="store_true", help="also measure altered copies of the films")
+    add("--stress", action="store_true", help="also measure altered copies of the films")
+    _add_profile(command)
+    _add_reference(command)
 
-    train = command("train", "rebuild every model (needs the 'train' extra)")
-    train.add_argument("index", type=Path, metavar="INDEX.csv")
-    train.add_argument(
-        "--work",
-        type=Path,
-        default=Path("training-work"),
-        help="checkpoints and finished stages (default: %(default)s)",
-    )
-    train.add_argument("--out", type=Path, help="where the finished set goes (default: resources/)")
-    train.add_argument(
-        "--effort", type=float, default=1.0, help="scales how long the networks train (default: 1)"
-    )
-    train.add_argument("--redo", metavar="STAGE", help="build this stage and all later ones again")
 
-    for each in (score, report, evaluate, calibrate):
-        each.add_argument("--profile", help="use this profile, not the active one")
-    for each in (score, report):
-        each.add_argument("--age", type=_years, help="the patient's age in years, where the file has none")
-    for each in (calibrate, evaluate):
-        each.add_argument(
-            "--reference", choices=("tb", "abnormal"), default="tb", help="the label column (default: tb)"
-        )
+def _train(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("index", type=Path, metavar="INDEX.csv")
+    add("--work", type=Path, default=Path("training-work"), help="finished stages (default: %(default)s)")
+    add("--out", type=Path, help="where the finished set goes (default: resources/)")
+    add("--effort", type=float, default=1.0, help="scales how long the networks train (default: 1)")
+    add("--redo", metavar="STAGE", help="build this stage and all later ones again")
+
+
+_COMMANDS = {
+    "view": ("open the window", _view),
+    "score": ("score files and folders, and store nothing", _score),
+    "report": ("write one film's report, with what the register holds on it", _report),
+    "calibrate": ("adapt to a site's own films and test results", _calibrate),
+    "profile": ("list the profiles, or choose the active one", _profile),
+    "evaluate": ("measure accuracy on labelled films", _evaluate),
+    "train": ("rebuild every model (needs the 'train' extra)", _train),
+}
+COMMANDS = (*_COMMANDS, "register")
+
+
+def parser() -> ArgumentParser:
+    """The parser of every command."""
+    main = ArgumentParser(
+        "tbreader", description=ABOUT, epilog="`tbreader [PATH...]` and `tbreader --demo` open the window."
+    )
+    main.add_argument("--version", action="version", version=f"tbreader {__version__}")
+    commands = main.add_subparsers(dest="command", required=True)
+    for name, (summary, add_arguments) in _COMMANDS.items():
+        add_arguments(commands.add_parser(name, help=summary, description=summary))
+    add_register_command(commands)
     return main
 
 
-def parse(words: list[str]) -> argparse.Namespace:
+def parse(words: list[str]) -> Namespace:
+    """Words that name no command are for `view`."""
     if not words or words[0] not in (*COMMANDS, "-h", "--help", "--version"):
         words = ["view", *words]
     return parser().parse_args(words)

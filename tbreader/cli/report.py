@@ -1,40 +1,102 @@
 """`tbreader report`."""
 
-import os
+import sys
 from argparse import Namespace
+from pathlib import Path
+from typing import NamedTuple
 
+from tbreader.app.preferences import load_preferences
 from tbreader.common.errors import InputError, RefusedFilm
+from tbreader.common.language import use_language
+from tbreader.engine.analysis import Evidence, analyse
+from tbreader.engine.assessing import assess, refused
+from tbreader.engine.assessment import Assessment
 from tbreader.engine.networks import default_models
-from tbreader.engine.scoring.profiles import load_profile
-from tbreader.records.opening import open_entry
-from tbreader.records.reads import Typed
-from tbreader.records.worklist import Entry
+from tbreader.engine.scoring.profiles import Profile, load_profile
+from tbreader.films.film import Film, Identity
+from tbreader.films.reading import decode_film, film_bytes
+from tbreader.register.database import RegisterError
+from tbreader.register.register import Register
+from tbreader.reports.given import check_age, given, with_given
+from tbreader.reports.report import Report, report_of_case, report_of_film
+
+
+class Opened(NamedTuple):
+    """As much of a file as could be read and analysed."""
+
+    content: bytes
+    film: Film | None
+    evidence: Evidence | None
+    assessment: Assessment
 
 
 def run(options: Namespace) -> int:
     """A film that cannot be read still gets its PDF, which says so."""
-    if not options.pdf and not options.dicom:
-        raise InputError("Give --pdf OUT, --dicom FOLDER or both.")
-    if options.dicom and options.hide_identity:
-        raise InputError("DICOM results join the patient's study, so they cannot hide the identity.")
-    if options.pdf and options.pdf.suffix.lower() != ".pdf":
-        raise InputError("The name given with --pdf must end in .pdf.")
-    profile = load_profile(default_models(), options.profile)
-    entry = Entry(options.film, 1, typed=Typed(options.name, options.age))
-    opened = open_entry(entry, spare_core=True)
-    entry.summary = opened.summary(profile)
+    _check_options(options)
+    preferences, problem = load_preferences()
+    _warn(problem)
+    use_language(options.language or preferences.language)
+    opened = _open(options.film, load_profile(default_models(), options.profile))
+    report = _report(opened, options)
+    if report.warnings:
+        _warn("The name or ID that was typed is not the one in the film's header. Check whose film this is.")
     if options.pdf:
-        os.environ["QT_QPA_PLATFORM"] = "windows" if os.name == "nt" else "offscreen"
-        from tbreader.gui.application import application
-        from tbreader.gui.report import Report
+        from tbreader.reports.pdf import report_pages
 
-        application()
-        Report(entry, opened, profile, options.hide_identity).save(options.pdf)
-    if opened.reason:
-        raise RefusedFilm(opened.reason)
-    if options.dicom:
-        from tbreader.exchange.dicom_results import dicom_results, write_results
+        shown = report.without_identity() if options.hide_identity else report
+        report_pages(shown, opened.film, opened.evidence).save(options.pdf)
+    if options.slip:
+        from tbreader.reports.slip import slip_pages
 
-        results = dicom_results(options.film, opened, opened.decision(profile, entry.identity.age), profile)
+        slip_pages(report, preferences.clinic_name).save(options.slip)
+    refusal = opened.assessment.refusal
+    if refusal and not (opened.film and report.reads):
+        raise RefusedFilm(refusal)
+    if options.dicom and opened.film:
+        from tbreader.reports.dicom.results import dicom_results, write_results
+
+        results = dicom_results(report, opened.content, opened.film, opened.evidence, preferences.clinic_name)
         print(*write_results(results, options.dicom), sep="\n")
     return 0
+
+
+def _check_options(options: Namespace) -> None:
+    if not (options.pdf or options.dicom or options.slip):
+        raise InputError("Give --pdf OUT, --dicom FOLDER, --slip OUT, or several of them.")
+    if options.hide_identity and (options.dicom or options.slip):
+        raise InputError("DICOM results and slips belong to the patient, so they cannot hide the identity.")
+    if any(path and path.suffix.lower() != ".pdf" for path in (options.pdf, options.slip)):
+        raise InputError("The name given with --pdf or --slip must end in .pdf.")
+    check_age(options.age)
+
+
+def _open(path: Path, profile: Profile) -> Opened:
+    content, film = b"", None
+    try:
+        content = film_bytes(path)
+        film = decode_film(content)
+        evidence = analyse(film, default_models(), spare_core=True)
+    except RefusedFilm as refusal:
+        return Opened(content, film, None, refused(refusal.message, profile))
+    return Opened(content, film, evidence, assess(evidence, profile))
+
+
+def _report(opened: Opened, options: Namespace) -> Report:
+    """With all that the register holds on the film. What it once said stands, unless a profile is named."""
+    header = opened.film.identity if opened.film else Identity()
+    typed = given(header, options.age, options.name)
+    register = Register()
+    try:
+        case = register.find(options.film) if opened.content and register.exists() else None
+    except RegisterError as error:
+        _warn(str(error))
+        return report_of_film(header, opened.assessment, options.film.name, typed, doubts=(error.message,))
+    if case is None:
+        return report_of_film(header, opened.assessment, options.film.name, typed)
+    assessment = None if options.profile else case.film.assessment
+    return report_of_case(with_given(case, typed), assessment or opened.assessment)
+
+
+def _warn(text: str) -> None:
+    if text:
+        print(f"tbreader: {text}", file=sys.stderr)

@@ -1,86 +1,77 @@
-"""The film with its suspicious regions drawn in, for reports."""
+"""The key image: the film with its lungs and findings drawn in."""
 
-import cv2
 import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from tbreader.common.arrays import Array
-from tbreader.common.geometry import fill
+from tbreader.common.arrays import Points
+from tbreader.common.language import tr
 from tbreader.engine.analysis import Evidence
-from tbreader.engine.anatomy.chest import Anatomy
-from tbreader.engine.decision import Decision
 from tbreader.films.film import Film
-from tbreader.films.picture import Picture, shrunk
+from tbreader.reports import words
+from tbreader.reports.display import display_picture, only_chest
+from tbreader.reports.findings import drawn_marks
+from tbreader.reports.pages import start_qt
+from tbreader.reports.report import Report
 
-SIDE = 1024
-REGION_COLOUR = (255, 170, 40)
-LUNG_COLOUR = (110, 170, 230)
-CHEST_MARGIN = 1.06
-
-
-def display_picture(film: Film, evidence: Evidence | None) -> Picture:
-    """The film upright and bone white, about SIDE pixels across, with greys from 0 to 1."""
-    picture = shrunk(film, SIDE)
-    width, height = picture.width, picture.height * film.aspect
-    scale = SIDE / max(width, height)
-    picture = picture.resized(max(1, round(width * scale)), max(1, round(height * scale)))
-    black, white = film.window or np.percentile(picture.pixels, (0.2, 99.8))
-    grey = np.clip((picture.pixels - black) / max(white - black, 1), 0, 1).astype(np.float32)
-    return evidence.orientation.applied_to(picture.showing(grey)) if evidence else picture.showing(grey)
+# Dashes tell the model's findings from the readers' also on a printer without colour.
+MODEL_PEN = QPen(QColor("#ffaa28"), 2.5, Qt.PenStyle.DashLine)
+READER_PEN = QPen(QColor("#50e6a0"), 2.5)
+LUNG_PEN = QPen(QColor(110, 170, 230, 150), 1.2)
+LETTER_HALO = QPen(QColor("black"), 4)
+TAG_SIZE, SIDE_LETTER_SIZE = 22, 40  # pixels
+GAP = 8  # pixels between a letter and what it stands beside
 
 
-def chest_outline(anatomy: Anatomy) -> Array:
-    """Just around both lungs, in the file's pixels. Burned-in names lie outside it."""
-    hull = cv2.convexHull(np.vstack(list(anatomy.lungs.values())).astype(np.float32))[:, 0]
-    centre = (hull.min(0) + hull.max(0)) / 2
-    return np.asarray(centre + (hull - centre) * CHEST_MARGIN)
-
-
-def marked_film(
-    picture: Picture, evidence: Evidence | None, decision: Decision | None, chest_only: bool = False
-) -> Array:
-    """(rows, columns, 3) uint8 RGB. With `chest_only`, all but the chest is black."""
-    grey = cv2.convertScaleAbs(picture.pixels, alpha=255)
-    if chest_only:
-        grey *= fill(picture.from_file(chest_outline(evidence.anatomy)), grey.shape) if evidence else False
-    image = cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)
-    if evidence is None or decision is None:
-        return image
-    line = max(1, picture.width // 340)
-    drawn = [(lung, LUNG_COLOUR, max(1, line // 2)) for lung in evidence.anatomy.lungs.values()]
-    for outline, colour, width in drawn + [
-        (region.contour, REGION_COLOUR, line) for region in decision.regions
-    ]:
-        corners = np.round(picture.from_file(outline) * 16).astype(np.int32)
-        cv2.polylines(image, [corners], True, colour, width, cv2.LINE_AA, shift=4)
-    for letter, x in (("R", 5 * line), ("L", picture.width - 15 * line)):
-        for colour, width in (((0, 0, 0), 3 * line), ((255, 255, 255), line)):
-            cv2.putText(
-                image,
-                letter,
-                (x, picture.height // 2),
-                cv2.FONT_HERSHEY_SIMPLEX,
-                line / 2.2,
-                colour,
-                width,
-                cv2.LINE_AA,
-            )
+def key_image(report: Report, film: Film, evidence: Evidence | None) -> QImage:
+    """Upright where the film was analysed. With the identity hidden, all but the chest is black."""
+    start_qt()
+    picture = display_picture(film, evidence)
+    if report.identity_hidden:
+        picture = only_chest(picture, evidence)
+    grey = np.ascontiguousarray(picture.pixels * 255, np.uint8)
+    image = QImage(grey.data, picture.width, picture.height, picture.width, QImage.Format.Format_Grayscale8)
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    painter = QPainter(image)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if evidence:
+        for lung in evidence.anatomy.lungs.values():
+            _outline(painter, picture.from_file(lung), LUNG_PEN)
+        middle = picture.height / 2
+        _letters(painter, "R", QPointF(GAP, middle), SIDE_LETTER_SIZE, QColor("white"))
+        right_edge = picture.width - SIDE_LETTER_SIZE
+        _letters(painter, "L", QPointF(right_edge, middle), SIDE_LETTER_SIZE, QColor("white"))
+    for marked in drawn_marks(report):
+        points = picture.from_file(np.array(marked.contour))
+        pen = READER_PEN if marked.readers else MODEL_PEN
+        _outline(painter, points, pen)
+        x, y = points[points[:, 1].argmin()]
+        _letters(painter, marked.tag, QPointF(x, max(y - GAP, TAG_SIZE)), TAG_SIZE, pen.color())
+    painter.end()
     return image
 
 
-def captioned(image: Array, lines: list[str]) -> Array:
-    """With ASCII lines of text in a strip below."""
-    size = image.shape[1] / 1400
-    height = round(46 * size)
-    strip = np.zeros((height * len(lines) + height // 2, image.shape[1], 3), np.uint8)
-    for row, line in enumerate(lines, 1):
-        cv2.putText(
-            strip,
-            line,
-            (height // 2, row * height),
-            cv2.FONT_HERSHEY_SIMPLEX,
-            size,
-            (255, 255, 255),
-            1,
-            cv2.LINE_AA,
-        )
-    return np.vstack([image, strip])
+def legend(report: Report) -> str:
+    """What the lines on the key image mean; empty if no finding is drawn."""
+    marks = drawn_marks(report)
+    parts = []
+    if any(marked.readers for marked in marks):
+        parts.append(tr("Solid green line: a reader's finding"))
+    if any(not marked.readers for marked in marks):
+        parts.append(tr("Dashed orange line: the model's finding, which no reader has checked"))
+    return words.joined(*parts)
+
+
+def _outline(painter: QPainter, points: Points, pen: QPen) -> None:
+    painter.setPen(pen)
+    painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in (points + 0.5).tolist()]))
+
+
+def _letters(painter: QPainter, text: str, baseline: QPointF, size: int, colour: QColor) -> None:
+    font = QFont()
+    font.setPixelSize(size)
+    font.setBold(True)
+    path = QPainterPath()
+    path.addText(baseline, font, text)
+    painter.strokePath(path, LETTER_HALO)
+    painter.fillPath(path, colour)
