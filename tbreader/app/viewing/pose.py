@@ -29,7 +29,7 @@ class Pose:
         """None for a film that has not been analysed."""
         if evidence is None:
             return None
-        from tbreader.reports.marked import chest_outline  # the window opens without the engine
+        from tbreader.reports.display import chest_outline  # the window opens without the engine
 
         anatomy = evidence.anatomy
         return cls(

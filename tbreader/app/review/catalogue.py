@@ -1,0 +1,163 @@
+"""Every film that Review knows: the files that were opened, and the register's."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+from tbreader.app import demo
+from tbreader.app.events import Event
+from tbreader.app.loading import Loaded, Source
+from tbreader.app.review.entries import Entry
+from tbreader.app.state import AppState
+from tbreader.app.tasks import Job, Priority
+from tbreader.common.language import tr
+from tbreader.common.messages import Message
+from tbreader.engine.assessment import Assessment
+from tbreader.films.reading import find_films
+from tbreader.register.answer import answer
+from tbreader.register.case import Case
+from tbreader.register.database import RegisterError
+from tbreader.register.facts import facts_of_header
+from tbreader.register.register import Register
+from tbreader.register.summary import FilmSummary
+
+
+class Catalogue:
+    """An opened file stays where it is and is scored in the background. Nothing is registered here."""
+
+    def __init__(self, state: AppState) -> None:
+        self.changed: Event[[]] = Event()
+        self.opened: list[Entry] = []
+        self._state = state
+        self._numbers = count(1)
+        self._by_source: dict[Source, Entry] = {}
+        self._registered: dict[str, Entry] = {}
+        self._demo_folder: TemporaryDirectory[str] | None = None
+        self._searches = 0
+        state.loader.finished.connect(self._finished)
+        state.profile_changed.connect(self._score_again)
+
+    @property
+    def is_searching(self) -> bool:
+        """Whether a folder is still being searched for films."""
+        return self._searches > 0
+
+    def open(self, paths: list[Path], opened: Callable[[Entry], object]) -> None:
+        """Lists the films in these files and folders, then calls `opened` with the first."""
+
+        def search(job: Job) -> list[Source]:
+            return [Source.of(path) for path in find_films([path.absolute() for path in paths])]
+
+        def found(sources: list[Source]) -> None:
+            if not sources:
+                return failed(tr("No films were found there."))
+            self._searches -= 1
+            self._add([source for source in sources if source not in self._by_source], self._state.register)
+            opened(self._by_source[sources[0]])
+            return None
+
+        def failed(reason: str) -> None:
+            self._searches -= 1
+            self._state.warnings.show(reason)
+
+        self._searches += 1
+        self._state.tasks.start(search, found, failed, Priority.URGENT)
+
+    def open_demo(self) -> Entry:
+        """The demo film can be read and signed like any other, in a register that is thrown away."""
+        source = Source(demo.demo_path())
+        if source not in self._by_source:
+            self._demo_folder = TemporaryDirectory(prefix="tbreader-demo-", ignore_cleanup_errors=True)
+            self._add([source], Register(Path(self._demo_folder.name)))
+            self._by_source[source].caption = tr(demo.DESCRIPTION)
+        return self._by_source[source]
+
+    def single(self, path: Path) -> Entry:
+        """An entry for one file, which is not listed unless it was opened."""
+        source = Source.of(path.absolute())
+        return self._by_source.get(source) or Entry(next(self._numbers), self._state.register, source)
+
+    def registered(self, summary: FilmSummary) -> Entry:
+        """The one entry for this film of the register, brought up to date."""
+        entry = self._registered.get(summary.id)
+        if entry is None:
+            entry = Entry(next(self._numbers), self._state.register, digest=summary.digest)
+            self._registered[summary.id] = entry
+        entry.summary = summary
+        return entry
+
+    def source_of(self, entry: Entry) -> Source | None:
+        """None for a registered film whose file is not at hand."""
+        if entry.source is None and entry.summary:
+            with suppress(RegisterError):  # `case_of` reports it, once the film is shown
+                path = entry.register.films.path(entry.summary)
+                entry.source = Source.of(path) if path else None
+        return entry.source
+
+    def case_of(self, entry: Entry) -> Case | None:
+        """All that the register holds on the film now. Raises RegisterError."""
+        self._look_up(entry)
+        return entry.register.film(entry.summary.id) if entry.summary else None
+
+    def take(self, entry: Entry, loaded: Loaded) -> Assessment | None:
+        """Notes what the loader has found so far, and returns its assessment under the present profile."""
+        entry.digest = loaded.digest or entry.digest
+        if loaded.preview:
+            entry.header = loaded.preview.identity
+        assessment = loaded.assessment(self._state.profile)
+        if assessment is None:
+            return None
+        doubts: tuple[Message, ...] = ()
+        try:
+            self._look_up(entry)
+            if entry.summary and not entry.summary.model and loaded.digest:  # it was read before it was scored
+                entry.register.films.record_assessment(entry.film_id, assessment)
+                self._look_up(entry)
+        except RegisterError as error:
+            entry.summary, doubts = None, (error.message,)
+        fresh = replace(assessment, findings=()), answer(assessment, facts_of_header(entry.header, doubts=doubts))
+        if fresh != (entry.assessment, entry.answer):
+            entry.assessment, entry.answer = fresh
+            self.changed.emit()
+        return assessment
+
+    def update(self, entries: list[Entry], summaries: dict[str, FilmSummary]) -> None:
+        """Takes the register's rows for these films, by digest. One that was deleted there leaves the list."""
+        deleted = [entry for entry in entries if entry.summary and entry.digest not in summaries]
+        for entry in entries:
+            entry.summary = summaries.get(entry.digest)
+        for entry in deleted:
+            entry.is_deleted = True
+        if deleted:
+            self.opened = [entry for entry in self.opened if not entry.is_deleted]
+            self._by_source = {entry.source: entry for entry in self.opened if entry.source}
+            self._registered = {key: entry for key, entry in self._registered.items() if not entry.is_deleted}
+            self.changed.emit()
+
+    def _look_up(self, entry: Entry) -> None:
+        if entry.digest:
+            self.update([entry], entry.register.lists.with_digests([entry.digest]))
+
+    def _add(self, sources: list[Source], register: Register) -> None:
+        for source in dict.fromkeys(sources):
+            self._by_source[source] = Entry(next(self._numbers), register, source)
+            self.opened.append(self._by_source[source])
+        self._state.loader.queue(sources)
+        self.changed.emit()
+
+    def _finished(self, source: Source, loaded: Loaded) -> None:
+        entry = self._by_source.get(source)
+        if entry and entry.matches(loaded):
+            self.take(entry, loaded)
+
+    def _score_again(self) -> None:
+        """A registered film keeps what was said of it."""
+        stale = [entry for entry in self.opened if entry.result is entry.assessment]
+        for entry in stale:
+            entry.assessment = entry.answer = None
+        self._state.loader.queue(entry.source for entry in stale if entry.source)
+        self.changed.emit()

@@ -1,0 +1,136 @@
+"""The report that is drafted from the findings. Whatever the reader has entered outranks the draft."""
+
+from msgspec.structs import replace
+
+from tbreader.app.review import findings
+from tbreader.app.review.findings import Item
+from tbreader.app.review.open_film import OpenFilm
+from tbreader.common.codes import PictureCode
+from tbreader.common.errors import InputError
+from tbreader.common.language import mark, tr
+from tbreader.engine.findings.describing import timika
+from tbreader.engine.findings.finding import Kind
+from tbreader.register.reads import Action, Impression, Label, Quality, Read, Tool
+from tbreader.reports.words import finding_words
+
+IMPRESSION_OF_LABEL = {
+    Label.NORMAL: Impression.NORMAL,
+    Label.TB: Impression.ACTIVE_TB,
+    Label.OTHER: Impression.OTHER,
+}
+RECOMMENDATIONS = {
+    Impression.NORMAL: mark("No further imaging. Test for TB if there are symptoms, HIV or a TB contact."),
+    Impression.ACTIVE_TB: mark("Send sputum for a rapid molecular TB test, and see a clinician."),
+    Impression.HEALED_TB: mark(
+        "One film cannot rule out active TB. Compare with earlier films, and send sputum for a TB test."
+    ),
+    Impression.OTHER: mark("See a clinician about these findings."),
+}
+
+
+def reported_items(film: OpenFilm, read: Read) -> list[Item]:
+    """What the report lists. With a normal impression, the model's unreviewed shadows are left out."""
+    items = [item for item in findings.items_of(read, film.model_findings) if item.action is not Action.REJECTED]
+    if read.label is Label.NORMAL:
+        return [item for item in items if item.action or item.finding.kind is Kind.OBJECT]
+    return items
+
+
+def timika_of(film: OpenFilm, read: Read) -> float | None:
+    """The Timika score after the reader's corrections. None where no lungs were found."""
+    evidence = film.loaded.evidence
+    if evidence is None:
+        return None
+    return timika([item.finding for item in reported_items(film, read)], evidence.anatomy)
+
+
+def drafted(film: OpenFilm, read: Read) -> Read:
+    """The read with every part that the reader has left empty filled in."""
+    if read.signed:
+        return read
+    quality = read.quality or _quality(film)
+    impression = read.impression or _impression(film, read)
+    return replace(
+        read,
+        quality=quality,
+        impression=impression,
+        findings_text=read.findings_text.strip() or _findings_text(film, read, impression),
+        recommendation=read.recommendation.strip() or _recommendation(impression, quality),
+    )
+
+
+def decided_by_signing(film: OpenFilm, read: Read) -> tuple[list[Item], list[Item]]:
+    """The unreviewed findings that signing confirms, as the report lists them, and those that it rejects.
+
+    Once the reader has rewritten the text, nothing says which they meant to keep, so none is confirmed.
+    """
+    unreviewed = [item for item in findings.items_of(read, film.model_findings) if item.action is None]
+    reported = reported_items(film, read)
+    listed = [] if read.findings_text.strip() else [item for item in unreviewed if item in reported]
+    return listed, [item for item in unreviewed if item not in reported]
+
+
+def ready_to_sign(film: OpenFilm, read: Read) -> Read:
+    """The read as the reader sees it on screen. Raises InputError if that is no finished report."""
+    final = drafted(film, read)
+    if final.impression is None:
+        raise InputError(tr("Choose an impression before you sign."))
+    check_impression(read, final.impression)
+    confirmed, rejected = decided_by_signing(film, read)
+    for item in confirmed:
+        final = findings.accepted(final, item, item.finding)
+    for item in rejected:
+        final = findings.rejected(final, item)
+    return replace(final, timika=timika_of(film, final))
+
+
+def check_impression(read: Read, impression: Impression) -> None:
+    """Raises InputError for a normal impression beside a lesion that the reader stands by."""
+    if impression is Impression.NORMAL and findings.has_disease(read):
+        raise InputError(tr("You confirmed a finding on this film. Reject it first, or choose another impression."))
+
+
+def _picture_faults(film: OpenFilm) -> list[str]:
+    assessment = film.report.assessment if film.report else None
+    doubts = assessment.doubts if assessment else ()
+    return [doubt.words() for doubt in doubts if not doubt.matches(PictureCode.LOOKS_LIKE_CHILD)]
+
+
+def _quality(film: OpenFilm) -> Quality:
+    if film.loaded.refusal:
+        return Quality.INADEQUATE
+    return Quality.LIMITED if _picture_faults(film) else Quality.GOOD
+
+
+def _impression(film: OpenFilm, read: Read) -> Impression | None:
+    """Normal is drafted only where the model, with no doubt of any kind, flagged and found nothing."""
+    if read.label:
+        return IMPRESSION_OF_LABEL[read.label]
+    kinds = {item.finding.kind for item in reported_items(film, read)} - {Kind.OBJECT}
+    if kinds:
+        return Impression.HEALED_TB if kinds == {Kind.SCAR} else Impression.ACTIVE_TB
+    assessment = film.report.assessment if film.report else None
+    if assessment is None or assessment.score is None or assessment.flagged or assessment.doubts:
+        return None
+    return Impression.NORMAL
+
+
+def _findings_text(film: OpenFilm, read: Read, impression: Impression | None) -> str:
+    estimated = film.pose is not None and film.pose.estimated
+    items = reported_items(film, read)
+    lines = [f"{finding_words(item.finding, estimated)}." for item in items]
+    if impression is Impression.NORMAL:
+        lines.insert(0, tr("The lungs are clear. No cavity or effusion."))
+    ratios = [measured.value for measured in read.measurements if measured.tool is Tool.CARDIOTHORACIC]
+    if ratios:
+        lines.append(tr("Cardiothoracic ratio {ratio:.2f}.").format(ratio=ratios[-1]))
+    return "\n".join(lines)
+
+
+def _recommendation(impression: Impression | None, quality: Quality) -> str:
+    if quality is not Quality.INADEQUATE:
+        return tr(RECOMMENDATIONS[impression]) if impression else ""
+    retake = tr("Take the X-ray again.")
+    if impression in (None, Impression.NORMAL):
+        return retake
+    return f"{retake} {_recommendation(impression, Quality.GOOD)}"

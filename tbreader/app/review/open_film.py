@@ -1,0 +1,112 @@
+"""A film on screen, with all that this reader may know of it at this moment."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from tbreader.app.loading import Loaded
+from tbreader.app.review.entries import Entry
+from tbreader.app.review.findings import Item, items_of, with_outlines_named
+from tbreader.app.viewing.pose import Pose
+from tbreader.common.language import tr
+from tbreader.common.messages import Message
+from tbreader.engine.analysis import Evidence
+from tbreader.engine.assessment import Assessment
+from tbreader.engine.findings.finding import Finding
+from tbreader.register.case import Case
+from tbreader.register.reads import Read
+from tbreader.reports.report import Report, report_of_case, report_of_film
+from tbreader.reports.words import particulars
+
+
+@dataclass(frozen=True, eq=False)
+class OpenFilm:
+    """Widgets use its properties, which give nothing of the result while it is `hidden`."""
+
+    entry: Entry
+    loaded: Loaded
+    case: Case | None  # None until the film is registered
+    assessment: Assessment | None  # the stored one if there is one, else a fresh one
+    doubts: tuple[Message, ...]  # why the register could not be read
+    reader: str
+    hidden: bool
+    is_missing: bool  # it is registered, but its file is not at hand
+    hide_identity: bool
+
+    @cached_property
+    def _whole_report(self) -> Report:
+        if self.case:
+            report = report_of_case(self.case, self.assessment)
+        else:
+            report = report_of_film(self.entry.header, self.assessment, self.entry.file_name, doubts=self.doubts)
+        return report.without_identity() if self.hide_identity else report
+
+    @property
+    def report(self) -> Report | None:
+        """The answer and all that it rests on."""
+        return None if self.hidden else self._whole_report
+
+    @property
+    def title(self) -> str:
+        """The patient's name or, failing that, the file's."""
+        return self._whole_report.details.name or self.entry.title(self.hide_identity)
+
+    @property
+    def particulars(self) -> str:
+        """The ID, age, sex and date. Empty until the file has been read."""
+        return particulars(self._whole_report) if self.entry.digest else ""
+
+    @property
+    def warnings(self) -> tuple[Message, ...]:
+        """What a blind reader must know too: doubts about whose film it is, and why it was refused."""
+        refusal = (self.loaded.refusal,) if self.loaded.refusal else ()
+        return (*self._whole_report.warnings, *self.doubts, *refusal)
+
+    @property
+    def message(self) -> str:
+        """What stands in for a picture that is not there."""
+        if self.loaded.preview:
+            return ""
+        if self.is_missing:
+            return tr("This film's file is not here. Connect its drive, or open the folder that it is in now.")
+        return self.loaded.refusal.words() if self.loaded.refusal else tr("Opening…")
+
+    @cached_property
+    def pose(self) -> Pose | None:
+        """How the viewer must turn and scale it."""
+        return Pose.of(self.loaded.evidence)
+
+    @property
+    def evidence(self) -> Evidence | None:
+        """What the analysis found."""
+        return None if self.hidden else self.loaded.evidence
+
+    @property
+    def model_findings(self) -> tuple[Finding, ...]:
+        """Strongest first."""
+        return self.assessment.findings if self.assessment and not self.hidden else ()
+
+    @cached_property
+    def read(self) -> Read:
+        """This reader's own."""
+        return self.named(self.case.film.read_by(self.reader)) if self.case else Read(self.reader)
+
+    @property
+    def other_reads(self) -> list[Read]:
+        """The other readers'."""
+        return [read for read in self.report.reads if read.reader != self.reader] if self.report else []
+
+    @property
+    def is_disputed(self) -> bool:
+        """Whether its readers disagree, and nobody has settled it."""
+        return not self.hidden and self.case is not None and len(self.case.film.labels) > 1
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """The list of findings."""
+        return items_of(self.read, self.model_findings)
+
+    def named(self, read: Read) -> Read:
+        """The read with its bare outlines turned into findings, once the anatomy is known."""
+        if not read.outlines or self.loaded.evidence is None:
+            return read
+        return with_outlines_named(read, self.model_findings, self.loaded.evidence)

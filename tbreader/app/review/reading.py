@@ -1,0 +1,201 @@
+"""All that a reader enters. Each change is in the register before it shows, and undoing it adds another."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from tbreader.app.events import Event
+from tbreader.app.loading import Source
+from tbreader.app.review import drafting
+from tbreader.app.review.blinding import Blinding
+from tbreader.app.review.entries import Entry
+from tbreader.app.review.measuring import Measuring
+from tbreader.app.review.open_film import OpenFilm
+from tbreader.app.state import AppState
+from tbreader.app.tasks import explain_failure
+from tbreader.common.errors import InputError, RefusedFilm
+from tbreader.common.language import tr
+from tbreader.register import records
+from tbreader.register.reads import LABEL_OF_IMPRESSION, Impression, Label, Read
+
+TextField = Literal["note", "findings_text", "recommendation", "free_text"]
+Change = Callable[[Read], Read]
+
+TOPIC = "read"
+SAVE_TYPING_AFTER_SECONDS = 2.0
+
+
+class Edit(NamedTuple):
+    """One step that can be undone."""
+
+    entry: Entry
+    film_id: str
+    before: Read
+    after: Read
+
+
+class Typing(NamedTuple):
+    """Text that has been typed about one film, and is not yet saved."""
+
+    film: OpenFilm
+    texts: dict[TextField, str]
+
+
+class Reading:
+    """A method that returns False has saved nothing, and the user has been told why."""
+
+    def __init__(
+        self, state: AppState, blinding: Blinding, measuring: Measuring, ask_reader: Callable[[], bool]
+    ) -> None:
+        """`ask_reader` asks for the reader's name, and returns whether one was given."""
+        self.saved: Event[[Entry]] = Event()
+        self._state, self._blinding, self._measuring = state, blinding, measuring
+        self._ask_reader = ask_reader
+        self._edits: list[Edit] = []
+        self._typing: dict[tuple[Entry, str], Typing] = {}  # by film and reader
+        self._is_save_due = False
+
+    @property
+    def has_unsaved_text(self) -> bool:
+        """Whether closing now would lose something that was typed."""
+        return bool(self._typing)
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether this reader has changed a read that is not signed."""
+        return bool(self._edits) and self._edits[-1].after.reader == self._state.reader
+
+    def read_of(self, film: OpenFilm) -> Read:
+        """The reader's read, with what they are still typing."""
+        typing = self._typing.get((film.entry, film.reader))
+        return replace(film.read, **typing.texts) if typing else film.read
+
+    def type(self, film: OpenFilm, field: TextField, text: str) -> None:
+        """Call it at each keystroke. The text belongs to this film, whatever is on screen when it is saved."""
+        self._typing.setdefault((film.entry, film.reader), Typing(film, {})).texts[field] = text
+        if film.reader and not self._is_save_due:
+            self._is_save_due = True
+            self._state.tasks.later(SAVE_TYPING_AFTER_SECONDS, self.save_typing)
+
+    def save_typing(self) -> bool:
+        """Text that cannot be saved is kept, and tried again with the next change."""
+        self._is_save_due = False
+        for key, (film, texts) in list(self._typing.items()):
+            if not film.reader and not self._has_reader():
+                return False
+            reader = film.reader or self._state.reader
+            if not self._attempt(film.entry, lambda: self._save(film, reader, lambda read: replace(read, **texts))):
+                return False
+            self._typing.pop(key, None)
+        return True
+
+    def edit(self, film: OpenFilm, change: Change) -> bool:
+        """Saves the reader's read as `change` leaves it. The film is registered first if it must be."""
+        return self._write(film, lambda reader: self._save(film, reader, change))
+
+    def edit_findings(self, film: OpenFilm, change: Change) -> bool:
+        """As `edit`, and the Timika score follows."""
+
+        def with_timika(read: Read) -> Read:
+            changed = change(read)
+            return replace(changed, timika=drafting.timika_of(film, changed))
+
+        return self.edit(film, with_timika)
+
+    def choose_impression(self, film: OpenFilm, impression: Impression) -> bool:
+        """Gives the film its label."""
+
+        def choose(read: Read) -> Read:
+            drafting.check_impression(read, impression)
+            return replace(read, impression=impression, label=LABEL_OF_IMPRESSION[impression])
+
+        return self.edit_findings(film, choose) if film.read.opinions else self.edit(film, choose)
+
+    def sign(self, film: OpenFilm) -> bool:
+        """Signs the report as it stands on screen. It can then only be added to."""
+
+        def finish(read: Read) -> Read:
+            final = drafting.ready_to_sign(film, read)
+            assert final.impression is not None
+            return replace(final, label=LABEL_OF_IMPRESSION[final.impression])
+
+        def sign(reader: str) -> None:
+            if not film.loaded.finished or film.loaded.preview is None:
+                raise InputError(tr("A report can be signed only while its film is on screen, and analysed."))
+            film_id = self._save(film, reader, finish)
+            film.entry.register.reads.sign(film_id, reader)
+            self._edits = [edit for edit in self._edits if edit.film_id != film_id]
+
+        return self._write(film, sign)
+
+    def add_addendum(self, film: OpenFilm, text: str, label: Label | None) -> bool:
+        """Adds to a signed report, perhaps with another label."""
+        reads = film.entry.register.reads
+        return self._write(film, lambda reader: reads.add_addendum(film.entry.film_id, reader, text, label))
+
+    def settle(self, film: OpenFilm, label: Label, note: str) -> bool:
+        """Gives the last word on a film whose readers disagree."""
+        reads = film.entry.register.reads
+        return self._write(film, lambda reader: reads.settle(film.entry.film_id, reader, label, note))
+
+    def undo(self) -> Entry | None:
+        """Takes back this reader's last change. Returns the film that it was made to."""
+        if not self.save_typing() or not self.can_undo:
+            return None
+        entry, film_id, before, after = self._edits.pop()
+        before = replace(before, measurements=after.measurements)
+        is_undone = self._attempt(entry, lambda: entry.register.reads.save(film_id, after, before))
+        return entry if is_undone else None
+
+    def save_measurements(self, film: OpenFilm) -> None:
+        """Measuring alone is no read: measurements are kept with a read once there is one."""
+        if film.case and film.read.has_content:
+            read = film.case.film.read_by(film.reader)
+            measured = replace(read, measurements=self._measuring.stored(film))
+            self._attempt(film.entry, lambda: film.entry.register.reads.save(film.entry.film_id, read, measured))
+
+    def _has_reader(self) -> bool:
+        return bool(self._state.reader) or self._ask_reader()
+
+    def _write(self, film: OpenFilm, write: Callable[[str], object]) -> bool:
+        if not self._has_reader() or not self.save_typing():
+            return False
+        return self._attempt(film.entry, lambda: write(self._state.reader))
+
+    def _attempt(self, entry: Entry, write: Callable[[], object]) -> bool:
+        try:
+            write()
+        except (InputError, RefusedFilm, OSError) as error:
+            self._state.warnings.show(tr("Not saved. {cause}").format(cause=explain_failure(error)), TOPIC)
+            return False
+        self._state.warnings.clear(TOPIC)
+        self.saved.emit(entry)
+        return True
+
+    def _save(self, film: OpenFilm, reader: str, change: Change) -> str:
+        """Returns the film's ID. The change is made to the read as it is stored now, by any window."""
+        entry = film.entry
+        case = entry.register.film(entry.film_id) if entry.film_id else None
+        before = case.film.read_by(reader) if case else Read(reader)
+        after = change(replace(film.named(before), measurements=self._measuring.stored(film)))
+        if after == before:
+            return entry.film_id
+        film_id = case.film.id if case else self._register(film)
+        entry.register.reads.save(film_id, before, after, concealed=self._blinding.is_unseen(entry))
+        self._edits.append(Edit(entry, film_id, before, after))
+        if after.label:
+            self._blinding.keep_revealed(entry)
+        return film_id
+
+    def _register(self, film: OpenFilm) -> str:
+        source, films = film.entry.source, film.entry.register.films
+        if source is None or not film.entry.digest:
+            raise InputError(tr("Wait until the film is on screen."))
+        if source.stamp and Source.of(source.path) != source:
+            raise InputError(tr("The file has changed or gone since it was opened. Open it again."))
+        case = films.add(source.path, records.Source.REVIEW)
+        assert case is not None  # only a watched file is ever passed over
+        if film.assessment:
+            films.record_assessment(case.film.id, film.assessment)
+        return case.film.id
