@@ -4,12 +4,12 @@ Wherever the text leaves a choice, the younger age is taken: a child must never 
 """
 
 import re
-import unicodedata
 from contextlib import suppress
 from datetime import date
 
 from tbreader.common.codes import FilmCode
 from tbreader.common.errors import InputError
+from tbreader.common.text import folded
 
 ADULT_YEARS = 15  # WHO recommends computer-aided reading from this age
 OLDEST_YEARS = 120
@@ -70,10 +70,9 @@ def age_on(born: date, day: date) -> float:
 
 
 def _plain(text: str) -> str:
-    """Lower case, without accents, and with single spaces."""
-    letters = unicodedata.normalize("NFKD", text.replace("½", ".5").replace(" .5", ".5").casefold())
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return " ".join(bare.replace("y/o", "yo").replace("y.o", "yo").split())
+    """Folded, with one spelling for a half and for "years old"."""
+    plain = folded(re.sub(r" ?(?:½|\b1/2\b(?!/))", ".5", text))
+    return re.sub(r"y[/.]o\.?", "yo", plain)
 
 
 def _from_birth(text: str, day: date) -> float | None:

@@ -1,52 +1,56 @@
-"""A pydicom decoding plugin on imagecodecs, which is fast and also reads 12-bit JPEG."""
+"""Decodes a frame of the JPEG family with imagecodecs, which is fast and also reads 12-bit JPEG."""
 
-from functools import partial
-from typing import Any
+import re
 
 import imagecodecs
-from pydicom import uid
-from pydicom.pixels.decoders.base import DecodeRunner, get_decoder
 
-PLUGIN = "imagecodecs"
-SYNTAXES = (
-    *uid.JPEGTransferSyntaxes,
-    *uid.JPEGLSTransferSyntaxes,
-    uid.JPEG2000Lossless,
-    uid.JPEG2000,
-    uid.HTJ2KLossless,
-    uid.HTJ2KLosslessRPCL,
-    uid.HTJ2K,
-)
-DECODER_DEPENDENCIES = dict.fromkeys(SYNTAXES, (PLUGIN,))
+from tbreader.common.arrays import Array
+from tbreader.films import jpeg2000, syntaxes
+
 END_OF_IMAGE = b"\xff\xd9"
+START_OF_SCAN = b"\xff\xda\x00"
+# An end marker, any padding, and the start of a JPEG, a JPEG 2000 codestream or a JP2 file.
+NEXT_PICTURE = re.compile(rb"\xff\xd9[\0\xff]*(?:\xff\xd8\xff|\xff\x4f\xff\x51|\0\x0cjP  )")
+JPEG_XL_STARTS = (b"\xff\x0a", b"\0\0\0\x0cJXL ")
+DECODING_THREADS = 2
 
 
-def is_available(syntax: str) -> bool:
-    return syntax in SYNTAXES
+def count_pictures(fragments: list[bytes], syntax: str) -> int:
+    """How many pictures the fragments hold, whatever the header and the offset table say."""
+    if syntax in syntaxes.JPEG_XL:
+        return sum(fragment.startswith(JPEG_XL_STARTS) for fragment in fragments)
+    return 1 + len(NEXT_PICTURE.findall(b"".join(fragments)))
 
 
-def decode_frame(source: bytes, runner: DecodeRunner) -> bytes:
-    # libjpeg would fill the missing part of a cut stream with grey, and say nothing.
-    if END_OF_IMAGE not in source[-256:]:
+def whole_stream(fragments: list[bytes], syntax: str) -> bytes:
+    """The one picture's stream, without padding. Raises ValueError if it is cut short."""
+    stream = b"".join(fragments)
+    if syntax in syntaxes.JPEG_XL:  # it has no end marker, and its decoder notices a cut
+        return stream
+    # libjpeg would fill the missing part with grey, and say nothing. A thumbnail's end does not count.
+    end = stream.rfind(END_OF_IMAGE)
+    if end < 0 or START_OF_SCAN in stream[end:]:
         raise ValueError("the compressed picture is incomplete")
-    # A stream that is larger than its header says does not fit, and fails before decoding.
-    room = bytearray(runner.rows * runner.columns * runner.samples_per_pixel * 2)
-    decode: Any = partial(imagecodecs.jpeg2k_decode, numthreads=2)  # by far the slowest to decode
-    if runner.transfer_syntax in uid.JPEGTransferSyntaxes:
-        decode = imagecodecs.jpeg8_decode
-    elif runner.transfer_syntax in uid.JPEGLSTransferSyntaxes:
-        decode = imagecodecs.jpegls_decode
-    pixels = decode(source, out=room)
-    if pixels.shape[:2] != (runner.rows, runner.columns):
+    return stream[: end + len(END_OF_IMAGE)]
+
+
+def decode_stream(stream: bytes, syntax: str, shape: tuple[int, int], samples: int, bits: int) -> Array:
+    """(rows, columns) or (rows, columns, samples). A JPEG's channels come as stored, RGB or YBR."""
+    # A stream that is larger than its header says does not fit, and fails before it is decoded.
+    room = bytearray(shape[0] * shape[1] * samples * max(2, bits // 8))
+    if syntax in syntaxes.JPEG_2000:
+        jpeg2000.check_shape(stream, shape)
+        pixels = imagecodecs.jpeg2k_decode(stream, numthreads=DECODING_THREADS, out=room)
+    elif syntax in syntaxes.JPEG_LS:
+        pixels = imagecodecs.jpegls_decode(stream, out=room)
+    elif syntax in syntaxes.JPEG_XL:
+        pixels = imagecodecs.jpegxl_decode(stream, numthreads=DECODING_THREADS, out=room)
+    elif samples == 1:
+        pixels = imagecodecs.jpeg8_decode(stream, out=room)
+    else:  # naming one space for both sides turns libjpeg's guess and conversion off
+        pixels = imagecodecs.jpeg8_decode(stream, colorspace="RGB", outcolorspace="RGB", out=room)
+    if pixels.shape == (samples, *shape):  # stored plane by plane
+        pixels = pixels.transpose(1, 2, 0)
+    if pixels.shape[:2] != shape:
         raise ValueError("the picture's size differs from the header's")
-    runner.set_option("bits_allocated", 8 * pixels.itemsize)
-    if runner.samples_per_pixel == 3:
-        runner.set_option("planar_configuration", 0)
-        if runner.transfer_syntax not in uid.JPEGLSTransferSyntaxes:
-            runner.set_option("photometric_interpretation", "RGB")
-    return bytes(pixels)
-
-
-def register() -> None:
-    for syntax in SYNTAXES:
-        get_decoder(syntax).add_plugin(PLUGIN, (__name__, "decode_frame"))
+    return pixels

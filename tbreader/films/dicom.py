@@ -1,63 +1,77 @@
 """DICOM files."""
 
-import warnings
-from typing import BinaryIO
-
-import cv2
-import numpy as np
-from pydicom import Dataset, dcmread, uid
-from pydicom.pixels.processing import apply_color_lut
-from pydicom.pixels.utils import pixel_array
+from pydicom import Dataset
 
 from tbreader.common.codes import FilmCode
 from tbreader.common.errors import RefusedFilm
-from tbreader.films import codecs
-from tbreader.films.dicom_greys import greys
-from tbreader.films.dicom_header import geometry, identity, numbers, text
-from tbreader.films.film import Film, check_size
+from tbreader.common.messages import Message
+from tbreader.films.dicom_file import split_file
+from tbreader.films.dicom_greys import tone_of
+from tbreader.films.dicom_header import geometry, is_ap_view, is_mirrored, is_unprocessed, text, unit_name
+from tbreader.films.dicom_masks import hidden_part
+from tbreader.films.dicom_overlays import has_damaged_overlay, overlay_mask
+from tbreader.films.dicom_patient import identity
+from tbreader.films.dicom_pixels import Frame
+from tbreader.films.film import Film, FilmHeader, Reduction
+from tbreader.films.picture import is_mostly_border
 
 MANUFACTURER = "tbreader"  # marks our own outputs
 
-codecs.register()
-# pydicom's warnings quote header values, which may be a patient's.
-warnings.filterwarnings("ignore", module=r"pydicom\.")
+
+def read_dataset(content: bytes) -> Dataset:
+    """The file's header, without its pixels. Elements stay raw until they are asked for."""
+    return split_file(content).header
 
 
-def read_dataset(stream: BinaryIO, header_only: bool = False) -> Dataset:
-    """Also a bare data set with no preamble, whose encoding pydicom works out."""
-    stream.seek(0)
-    dataset = dcmread(stream, force=True, stop_before_pixels=header_only)
-    if not dataset.file_meta.get("TransferSyntaxUID"):
-        implicit, little = dataset.original_encoding
-        explicit = uid.ExplicitVRLittleEndian if little else uid.ExplicitVRBigEndian
-        dataset.file_meta.TransferSyntaxUID = uid.ImplicitVRLittleEndian if implicit else explicit
-    return dataset
+def describe_dicom(content: bytes) -> FilmHeader:
+    """Whose film it is and where it was made, without decoding it."""
+    header = read_dataset(content)
+    return FilmHeader(identity(header), unit_name(header), text(header, "SOPInstanceUID"))
 
 
-def _check_header(header: Dataset) -> None:
+def read_dicom(content: bytes, for_analysis: bool) -> Film:
+    """The greys are always fitted to the reduced picture, so both variants are analysed alike."""
+    file = split_file(content)
+    header = file.header
     if text(header, "Manufacturer") == MANUFACTURER:
         raise RefusedFilm(FilmCode.OWN_RESULT())
-    check_size(int(header.get("Columns") or 0), int(header.get("Rows") or 0))
-    if (frames := max(numbers(header, "NumberOfFrames"), default=1)) > 1:
-        raise RefusedFilm(FilmCode.SEVERAL_FRAMES(frames=int(frames)))
+    frame = Frame(file)
+    stored = frame.reduced()
+    hidden = hidden_part(header, stored)
+    tone = tone_of(header, stored.values, hidden)
+    pixels = reduced = tone.applied_to(stored.values, hidden)
 
+    reduction = None
+    if stored.step > 1:
+        is_enough = not is_mostly_border(reduced)
+        if not (for_analysis and is_enough):
+            pixels = tone.applied_to(frame.full.values, hidden_part(header, frame.full))
+        if is_enough:
+            reduction = Reduction(pixels, reduced, stored.step, (frame.shape[1], frame.shape[0]))
 
-def read_dicom(stream: BinaryIO) -> Film:
-    _check_header(read_dataset(stream, header_only=True))
-    dataset = read_dataset(stream)
-    if not any(dataset.get(name) for name in ("PixelData", "FloatPixelData", "DoubleFloatPixelData")):
-        raise RefusedFilm(FilmCode.NO_PIXELS())
-    syntax = dataset.file_meta.TransferSyntaxUID
-    if syntax.is_private or syntax in uid.MPEGTransferSyntaxes:
-        raise RefusedFilm(FilmCode.UNKNOWN_COMPRESSION())
-    stored = pixel_array(
-        dataset, index=0, decoding_plugin=codecs.PLUGIN if codecs.is_available(syntax) else ""
+    spacing, aspect = geometry(header)
+    mirrored = is_mirrored(header)
+    return Film(
+        pixels,
+        spacing=spacing,
+        aspect=aspect,
+        window=tone.window,
+        identity=identity(header),
+        tinted=stored.tinted,
+        mirrored=mirrored,
+        overlay=None if for_analysis else overlay_mask(header, frame),
+        unit=unit_name(header),
+        doubts=(FilmCode.UNPROCESSED(),) if is_unprocessed(header) else (),
+        notices=_notices(header),
+        corrections=(FilmCode.MIRRORED(),) if mirrored else (),
+        reduction=reduction,
     )
-    if text(dataset, "PhotometricInterpretation") == "PALETTE COLOR":
-        stored = apply_color_lut(stored, dataset)
-    if stored.ndim == 3:
-        native = np.ascontiguousarray(stored[..., :3], stored.dtype.newbyteorder("="))
-        stored = cv2.cvtColor(native, cv2.COLOR_RGB2GRAY)
-    pixels, window = greys(dataset, stored)
-    spacing, aspect = geometry(dataset)
-    return Film(pixels, spacing, aspect, window, identity(dataset))
+
+
+def _notices(header: Dataset) -> tuple[Message, ...]:
+    notices = []
+    if is_ap_view(header):
+        notices.append(FilmCode.AP_VIEW())
+    if has_damaged_overlay(header):
+        notices.append(FilmCode.OVERLAY_DAMAGED())
+    return tuple(notices)

@@ -1,73 +1,87 @@
-"""Stored DICOM values to greys with bone white (PS3.3 C.11 and C.7.6.3.1.2)."""
+"""Stored DICOM values to greys with bone white (PS3.3 C.11, C.7.6.3.1.2 and C.8.11.3)."""
+
+import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from pydicom import Dataset
 
-from tbreader.common.arrays import Array, Image
-from tbreader.films.dicom_header import numbers, text
-from tbreader.films.raster import full_range
+from tbreader.common.arrays import Array, Image, Mask
+from tbreader.films.dicom_curves import display_curve, modality_curve
+from tbreader.films.dicom_header import is_unprocessed, number, numbers, text
+from tbreader.films.levels import WHITE, chest_values, film_range, stretched, whole_range
 
-WHITE = 65535
-
-
-def _looked_up(dataset: Dataset, keyword: str, values: Array) -> Array | None:
-    """`values` through the first LUT of a sequence; None if that is absent, empty or corrupt."""
-    try:
-        item = dataset[keyword][0]
-        entries, first, _ = (int(number) for number in item.LUTDescriptor)
-        entries, data = entries % 2**16 or 2**16, item.LUTData
-        if isinstance(data, bytes):
-            word = "<u2" if dataset.file_meta.TransferSyntaxUID.is_little_endian else ">u2"
-            data = np.frombuffer(data, word if len(data) >= 2 * entries else "u1")
-        table = np.asarray(data, float)[:entries]
-    except (LookupError, AttributeError, TypeError, ValueError):
-        return None
-    # A film's tone curve only rises or only falls. Anything else would scramble the picture.
-    travel = np.abs(np.diff(table)).sum()
-    if len(table) < entries or not 0 < travel <= 1.5 * abs(table[-1] - table[0]):
-        return None
-    result = table[np.clip(np.rint(values) - first, 0, entries - 1).astype(int)]
-    return result if np.ptp(result) else None
+LEAST_WINDOW_SHARE = 0.15  # of the film's range and of its own; a window that shares less is a mistake
+EXPOSURE_RANGE = 1000  # the most that a chest weakens the beam by
 
 
-def _window(dataset: Dataset, values: Array) -> Array | None:
-    """The first window, unless it misses most of the picture's range."""
-    centres, widths = numbers(dataset, "WindowCenter"), numbers(dataset, "WindowWidth")
-    if not centres or not widths:
-        return None
-    window = centres[0] + np.array([-0.5, 0.5]) * widths[0]
-    shared = min(window[1], values.max()) - max(window[0], values.min())
-    return window if shared > 0.15 * max(np.ptp(values), widths[0]) else None
+@dataclass(frozen=True)
+class Tone:
+    """The grey of each stored value. It clips nothing but extreme labels and fill."""
+
+    levels: Array  # evenly spaced stored values, over the film's range
+    greys: Array  # uint16, for each level
+    window: tuple[float, float] | None  # the header's black and white, as greys; for display only
+
+    def applied_to(self, values: Image, hidden: Mask | None) -> Image:
+        """uint16 greys, black where hidden."""
+        if values.dtype.kind == "f":
+            pixels = cv2.LUT(stretched(values, self.levels[0], self.levels[-1]), self.greys)
+        else:
+            unsigned = f"u{values.itemsize}"
+            every_value = np.arange(256**values.itemsize, dtype=unsigned).view(values.dtype)
+            table = self.greys.take(every_value.astype(int) - int(self.levels[0]), mode="clip")
+            pixels = cv2.LUT(values.view(unsigned), table)
+        if hidden is not None:
+            pixels[hidden] = 0
+        return pixels
 
 
-def greys(dataset: Dataset, stored: Array) -> tuple[Image, tuple[float, float] | None]:
-    """uint16 pixels and the header's window on them. The window is for display: it clips nothing."""
-    if stored.dtype.kind == "f" or stored.itemsize > 2:
-        levels, pixels = np.linspace(float(stored.min()), float(stored.max()), WHITE + 1), full_range(stored)
+def tone_of(header: Dataset, values: Image, hidden: Mask | None) -> Tone:
+    """The tone that the header asks for, fitted to the values that are not hidden."""
+    is_linear = is_unprocessed(header) and text(header, "PixelIntensityRelationship") == "LIN"
+    # In linear values the open air lies far beyond the chest, and is no label.
+    lowest, highest = whole_range(values, hidden) if is_linear else film_range(values, hidden)
+    if values.dtype.kind == "f":
+        levels = np.linspace(lowest, highest, WHITE + 1)
     else:
-        kind = np.int16 if stored.dtype.kind == "i" else np.uint16
-        stored = stored.astype(kind, copy=False)
-        every_value = np.arange(WHITE + 1, dtype=np.uint16).view(kind)
-        levels, pixels = (
-            np.clip(every_value, stored.min(), stored.max()).astype(float),
-            stored.view(np.uint16),
-        )
+        levels = np.arange(math.floor(lowest), math.ceil(highest) + 1, dtype=float)
+    if is_linear:
+        density = _density(header, levels)
+        return Tone(levels, stretched(density, density.min(), density.max()), None)
 
-    values = _looked_up(dataset, "ModalityLUTSequence", levels)
-    if values is None:
-        slope, intercept = numbers(dataset, "RescaleSlope"), numbers(dataset, "RescaleIntercept")
-        values = levels * (slope[0] if slope and slope[0] else 1) + (intercept[0] if intercept else 0)
-    toned = _looked_up(dataset, "VOILUTSequence", values)
-    values, window = (values, _window(dataset, values)) if toned is None else (toned, None)
+    modality = modality_curve(header)
+    display = display_curve(
+        header, modality(chest_values(values, hidden).clip(lowest, highest).astype(float))
+    )
+    toned = display(modality(levels)) if display else modality(levels)
+    black, white = (toned.max(), toned.min()) if _is_inverse(header) else (toned.min(), toned.max())
+    window = None if display else _window(header, black, white)
+    return Tone(levels, stretched(toned, black, white), window)
 
-    # MONOCHROME1 and INVERSE say the same thing, so together they invert once.
-    inverse = text(dataset, "PhotometricInterpretation") == "MONOCHROME1"
-    inverse |= text(dataset, "PresentationLUTShape") == "INVERSE"
-    black, white = (values.max(), values.min()) if inverse else (values.min(), values.max())
-    gain = WHITE / ((white - black) or 1)
-    shown = cv2.LUT(pixels, np.rint((values - black) * gain).astype(np.uint16))
-    if window is None:
-        return shown, None
-    low, high = sorted(((window - black) * gain).tolist())
-    return shown, (low, high)
+
+def _is_inverse(header: Dataset) -> bool:
+    """MONOCHROME1 and INVERSE say the same thing, so together they invert once."""
+    monochrome1 = text(header, "PhotometricInterpretation") == "MONOCHROME1"
+    return monochrome1 or text(header, "PresentationLUTShape") == "INVERSE"
+
+
+def _density(header: Dataset, levels: Array) -> Array:
+    """Minus the logarithm of the exposure, for detector values that are linear in it."""
+    rises_with_exposure = number(header, "PixelIntensityRelationshipSign", 1) > 0
+    exposure = levels
+    if not rises_with_exposure:
+        exposure = max(2 ** number(header, "BitsStored") - 1, levels[-1]) - levels
+    return -np.log(np.maximum(exposure, max(exposure.max(), 1e-6) / EXPOSURE_RANGE))
+
+
+def _window(header: Dataset, black: float, white: float) -> tuple[float, float] | None:
+    """The first linear window as greys, unless it misses most of the film's range."""
+    middles, widths = numbers(header, "WindowCenter"), numbers(header, "WindowWidth")
+    if not middles or not widths or black == white or text(header, "VOILUTFunction") == "SIGMOID":
+        return None
+    edges = middles[0] + np.array([-0.5, 0.5]) * widths[0]
+    low, high = sorted(((edges - black) * WHITE / (white - black)).tolist())
+    shared = min(high, WHITE) - max(low, 0)
+    return (low, high) if shared > LEAST_WINDOW_SHARE * max(WHITE, high - low) else None

@@ -1,56 +1,50 @@
-"""What a DICOM header says about the patient and the geometry. Unusable values count as absent."""
+"""A DICOM header's values, and what they say about the exposure and the geometry."""
 
 import math
 import re
-from datetime import date
 
-from pydicom import Dataset
+from pydicom import Dataset, uid
 from pydicom.multival import MultiValue
 
-from tbreader.films.film import Identity
+Key = str | tuple[int, int]  # a keyword, or a group and an element
 
-YEARS_IN = {"Y": 1.0, "": 1.0, "M": 1 / 12, "W": 7 / 365.25, "D": 1 / 365.25}
 PLAUSIBLE_ASPECT = (0.4, 2.5)
+# The directions of the rows and columns in the mirror images of the usual view, which is L and F.
+MIRRORED_DIRECTIONS = {("R", "F"), ("L", "H"), ("F", "L"), ("H", "R")}
+AP_VIEW_CODES = ("399348003", "R-10206")  # SNOMED's antero-posterior, now and formerly
+AP_WORDS = re.compile(r"(?<![A-Z])(?:A[-./]?P|ANTERO.?POSTERIOR)(?![A-Z])")
+PA_WORDS = re.compile(r"(?<![A-Z])(?:P[-./]?A|POSTERO.?ANTERIOR)(?![A-Z])")
 
 
-def numbers(dataset: Dataset, keyword: str) -> list[float]:
+def _values(dataset: Dataset, key: Key) -> list[object]:
+    value = dataset[key].value if key in dataset else None
+    if value is None:
+        return []
+    return list(value) if isinstance(value, MultiValue | list) else [value]
+
+
+def numbers(dataset: Dataset, key: Key) -> list[float]:
+    """An element's values; none if it is absent or any is not a finite number."""
     try:
-        value = dataset.get(keyword)
-        values = [float(item) for item in (value if isinstance(value, MultiValue | list) else [value])]
+        values = [float(value) for value in _values(dataset, key)]  # type: ignore[arg-type]
     except (TypeError, ValueError):
         return []
     return values if all(map(math.isfinite, values)) else []
 
 
-def text(dataset: Dataset, keyword: str) -> str:
-    return str(dataset.get(keyword) or "").strip()
+def number(dataset: Dataset, key: Key, absent: float = 0) -> float:
+    """The first of `numbers`."""
+    return next(iter(numbers(dataset, key)), absent)
 
 
-def _date(dataset: Dataset, keyword: str) -> date | None:
-    try:
-        return date.fromisoformat(text(dataset, keyword).replace(".", ""))
-    except ValueError:
-        return None
+def text(dataset: Dataset, key: Key) -> str:
+    """An element as it was written, without padding; empty if it is absent."""
+    return "\\".join(map(str, _values(dataset, key))).strip()
 
 
-def _age(dataset: Dataset, born: date | None, taken: date | None) -> float | None:
-    """Where the stated age and the dates disagree, the younger is the safer."""
-    ages = []
-    if stated := re.fullmatch(r"(\d{1,3}) ?([YMWD]?)", text(dataset, "PatientAge").upper()):
-        ages.append(int(stated[1]) * YEARS_IN[stated[2]])
-    day = taken or date.today()
-    if born and born <= day:
-        ages.append(day.year - born.year - ((day.month, day.day) < (born.month, born.day)))
-    return min(ages, default=None)
-
-
-def identity(dataset: Dataset) -> Identity:
-    born = _date(dataset, "PatientBirthDate")
-    taken = _date(dataset, "StudyDate") or _date(dataset, "AcquisitionDate") or _date(dataset, "ContentDate")
-    family, *others = text(dataset, "PatientName").strip("=").split("=")[0].split("^")
-    name = ", ".join(part for part in (family, " ".join(others).strip()) if part)
-    patient_id, sex = text(dataset, "PatientID"), text(dataset, "PatientSex")
-    return Identity(name, patient_id, sex, born, taken, _age(dataset, born, taken))
+def words(dataset: Dataset, key: Key) -> list[str]:
+    """A code string's values, in capitals."""
+    return text(dataset, key).upper().replace("\\", " ").split()
 
 
 def _pair(dataset: Dataset, keyword: str) -> tuple[float, float] | None:
@@ -67,3 +61,36 @@ def geometry(dataset: Dataset) -> tuple[tuple[float, float] | None, float]:
     spacing = _pair(dataset, "PixelSpacing") or _pair(dataset, "ImagerPixelSpacing")
     x, y = spacing or _pair(dataset, "PixelAspectRatio") or (1, 1)
     return spacing, y / x
+
+
+def is_mirrored(dataset: Dataset) -> bool:
+    """Whether Patient Orientation says that no rotation brings the pixels to the usual view."""
+    return tuple(direction[0] for direction in words(dataset, "PatientOrientation")) in MIRRORED_DIRECTIONS
+
+
+def is_unprocessed(dataset: Dataset) -> bool:
+    """Whether the pixels are the detector's, not yet made fit to look at."""
+    by_class = text(dataset, "SOPClassUID") == uid.DigitalXRayImageStorageForProcessing
+    return by_class or "PROCESSING" in words(dataset, "PresentationIntentType")
+
+
+def is_ap_view(dataset: Dataset) -> bool:
+    """By the first of View Position, the view's code and the descriptions that names one direction."""
+    views = dataset.get("ViewCodeSequence") or ()
+    coded = [
+        "AP" if text(view, "CodeValue") in AP_VIEW_CODES else text(view, "CodeMeaning") for view in views
+    ]
+    described = [text(dataset, keyword) for keyword in ("SeriesDescription", "ProtocolName")]
+    for statement in (text(dataset, "ViewPosition"), *coded, *described):
+        says_ap = bool(AP_WORDS.search(statement.upper()))
+        says_pa = bool(PA_WORDS.search(statement.upper()))
+        if says_ap != says_pa:
+            return says_ap
+    return False
+
+
+def unit_name(dataset: Dataset) -> str:
+    """The X-ray unit's make and model, and its station name or serial number."""
+    station = text(dataset, "StationName") or text(dataset, "DeviceSerialNumber")
+    parts = (text(dataset, "Manufacturer"), text(dataset, "ManufacturerModelName"), station)
+    return " ".join(dict.fromkeys(part for part in parts if part))

@@ -26,6 +26,14 @@ class Identity(msgspec.Struct, frozen=True, omit_defaults=True):
     unreadable_age: str = ""  # an age or birth date that is there but cannot be read; never an adult's
 
 
+class FilmHeader(NamedTuple):
+    """What a file says about a film, known without decoding its pixels."""
+
+    identity: Identity = Identity()
+    unit: str = ""  # the X-ray unit's name
+    instance: str = ""  # the SOP Instance UID
+
+
 class Reduction(NamedTuple):
     """The smaller pixels that a large film is analysed from."""
 

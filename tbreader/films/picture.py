@@ -8,12 +8,13 @@ import numpy as np
 from tbreader.common.arrays import Array, Image, Points
 from tbreader.common.geometry import Box, resize
 from tbreader.films.film import Film
+from tbreader.films.levels import GREY_PERCENTILES, centre
 
 WORKING_SIDE = 512  # the short side of the films that the models were trained on
 SEARCH_SIDE = 900  # borders are sought at this size or up to twice it
 MAX_ASPECT = 4  # a longer strip is scaled by its long side, to bound the work
 FLAT_BORDER = 0.03  # a border row varies by less than this share of the picture's range
-GREY_PERCENTILES = (0.5, 99.5)
+BORDER_LAYERS = 3  # such as a white margin around a black one
 
 
 def _scaling(x: float, y: float, left: float = 0, top: float = 0) -> Array:
@@ -46,9 +47,11 @@ class Picture:
         return Box.around(self.to_file(np.array([[-0.4, -0.4], [self.width - 0.6, self.height - 0.6]])))
 
     def to_file(self, points: Points) -> Points:
+        """Points here, in the file's pixels."""
         return _apply(self.transform, points)
 
     def from_file(self, points: Points) -> Points:
+        """Points of the file, in the pixels here."""
         return _apply(np.linalg.inv(self.transform), points)
 
     def showing(self, pixels: Image) -> "Picture":
@@ -57,6 +60,7 @@ class Picture:
         return Picture(pixels, self.transform @ scaling)
 
     def resized(self, width: int, height: int | None = None) -> "Picture":
+        """At another size; of the same proportions if no height is given."""
         height = height or max(1, round(self.height * width / self.width))
         return self.showing(resize(self.pixels, width, height))
 
@@ -75,7 +79,13 @@ class Picture:
             picture = Picture(np.rot90(picture.pixels).copy(), picture.transform @ turn)
         return picture
 
+    def mirrored(self) -> "Picture":
+        """With left and right exchanged."""
+        mirror = np.array([[-1, 0, self.width - 1], [0, 1, 0], [0, 0, 1]])
+        return Picture(np.fliplr(self.pixels).copy(), self.transform @ mirror)
+
     def inverted(self) -> "Picture":
+        """The negative of greys that run from 0 to 1."""
         return replace(self, pixels=1 - self.pixels)
 
     def onto(self, grid: "Picture", outside: float = 0.0) -> Image:
@@ -90,39 +100,70 @@ class Picture:
         )
 
 
+def block_means(pixels: Image, side: int) -> tuple[Image, int]:
+    """Averages over whole blocks, with a short side no less than `side`, and a block's side."""
+    step = max(1, min(pixels.shape) // side)
+    if step == 1:
+        return pixels, step
+    rows, columns = (length // step for length in pixels.shape)
+    return resize(pixels[: rows * step, : columns * step], columns, rows), step
+
+
 def shrunk(film: Film, side: int) -> Picture:
-    """The film, averaged over whole blocks of pixels, with a short side no less than `side`."""
-    step = max(1, min(film.pixels.shape) // side)
-    rows, columns = (length // step for length in film.pixels.shape)
-    blocks = resize(film.pixels[: rows * step, : columns * step], columns, rows)
-    return Picture(blocks, _scaling(step, step))
+    """The whole film, with a short side of about `side` to twice that, or as it is if it is smaller.
+
+    Up to SEARCH_SIDE, it is the same whether the film was read in full or for analysis.
+    """
+    pixels, file_step = film.pixels, 1
+    reduction = film.reduced
+    if reduction and (side <= SEARCH_SIDE or reduction.pixels is film.pixels):
+        pixels, file_step = reduction.pixels, reduction.step
+    blocks, step = block_means(pixels, side)
+    return Picture(blocks, _scaling(step * file_step, step * file_step))
 
 
-def _centre(pixels: Image) -> Image:
-    rows, columns = pixels.shape
-    return pixels[rows // 6 : rows - rows // 6, columns // 6 : columns - columns // 6]
-
-
-def _without_borders(picture: Picture) -> Picture:
-    """Cuts off flat margins of any grey, also a white one around a black one."""
-    for _ in range(3):
-        pixels = picture.pixels
-        flat = FLAT_BORDER * float(np.ptp(np.percentile(_centre(pixels)[::4, ::4], (1, 99))))
-        rows = np.flatnonzero(np.ptp(pixels, axis=1) > flat)
-        columns = np.flatnonzero(np.ptp(pixels, axis=0) > flat)
+def _inside_borders(pixels: Image) -> Box:
+    """What is left when flat margins of any grey are cut off."""
+    box = Box(0, 0, pixels.shape[1], pixels.shape[0])
+    for _ in range(BORDER_LAYERS):
+        inside = pixels[box.top : box.bottom, box.left : box.right]
+        flat = FLAT_BORDER * float(np.ptp(np.percentile(centre(inside)[::4, ::4], (1, 99))))
+        rows = box.top + np.flatnonzero(np.ptp(inside, axis=1) > flat)
+        columns = box.left + np.flatnonzero(np.ptp(inside, axis=0) > flat)
         if len(rows) < 2 or len(columns) < 2:
             break
         box = Box.around(np.array([[columns[0], rows[0]], [columns[-1], rows[-1]]]))
-        if (box.height, box.width) == pixels.shape:
+        if (box.height, box.width) == inside.shape:
             break
-        picture = picture.cropped(box)
-    return picture
+    return box
 
 
-def working_picture(film: Film) -> Picture:
-    """What every model starts from: square pixels, no borders, greys from 0 to 1, 512 px."""
-    picture = _without_borders(shrunk(film, SEARCH_SIDE))
-    if picture.transform[0, 0] > 1 and min(picture.pixels.shape) < WORKING_SIDE:  # it was mostly border
+def _without_borders(picture: Picture) -> Picture:
+    box = _inside_borders(picture.pixels)
+    inside = picture.pixels[box.top : box.bottom, box.left : box.right]
+    return Picture(inside, picture.transform @ _scaling(1, 1, box.left, box.top))
+
+
+def is_mostly_border(pixels: Image) -> bool:
+    """Whether too little lies inside the borders of a reduced picture to make a working picture of."""
+    box = _inside_borders(pixels)
+    return min(box.width, box.height) < WORKING_SIDE
+
+
+def working_picture(film: Film, within: Box | None = None) -> Picture:
+    """What every model starts from: square pixels, no borders, no mirroring, greys from 0 to 1, 512 px.
+
+    `within`, in the file's pixels, leaves out everything else first. The result's `file_box`, against
+    the film's `size`, tells what was cut away.
+    """
+    picture = shrunk(film, SEARCH_SIDE)
+    if within:
+        corners = np.array([[within.left, within.top], [within.right - 1, within.bottom - 1]])
+        last = (picture.width - 1, picture.height - 1)
+        picture = picture.cropped(Box.around(picture.from_file(corners).clip(0, last)))
+    picture = _without_borders(picture)
+    was_shrunk = picture.transform[0, 0] > 1
+    if was_shrunk and not film.reduced and min(picture.pixels.shape) < WORKING_SIDE:  # mostly border
         picture = _without_borders(Picture(film.pixels, np.eye(3)).cropped(picture.file_box))
     width, height = picture.width, picture.height * film.aspect
     scale = WORKING_SIDE / max(min(width, height), max(width, height) / MAX_ASPECT)
@@ -130,10 +171,11 @@ def working_picture(film: Film) -> Picture:
     picture = picture.resized(max(1, round(width * scale)), max(1, round(height * scale)))
     black, white = np.percentile(picture.pixels, GREY_PERCENTILES)
     grey = (picture.pixels - np.float32(black)) / np.float32(max(white - black, 1e-6))
-    return picture.showing(np.clip(grey, 0, 1))
+    picture = picture.showing(np.clip(grey, 0, 1))
+    return picture.mirrored() if film.mirrored else picture
 
 
 def standardised(pixels: Image) -> Image:
     """Zero mean and unit deviation over the central two thirds, as the networks take it."""
-    centre = _centre(pixels)
-    return np.clip((pixels - centre.mean()) / (centre.std() + 1e-3), -5, 5).astype(np.float32)
+    chest = centre(pixels)
+    return np.clip((pixels - chest.mean()) / (chest.std() + 1e-3), -5, 5).astype(np.float32)

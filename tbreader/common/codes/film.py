@@ -29,6 +29,7 @@ class FilmCode(Code):
     NO_PIXELS = mark("The DICOM file holds no pixel data, or is cut short. Export the film itself again.")
     UNKNOWN_COMPRESSION = mark("The DICOM file's compression is not supported. Export it uncompressed.")
     OWN_RESULT = mark("This is a tbreader result, not a film. Open the original film.")
+    OUT_OF_MEMORY = mark("There is not enough memory to open this film. Close other programs and try again.")
 
     # Doubts
     AGE_UNREADABLE = mark('The age "{text}" cannot be read. Give the age in years.')
@@ -41,6 +42,7 @@ class FilmCode(Code):
     AP_VIEW = mark(
         "This is an AP film. False alarms are more common on AP films; take a standing PA film if you can."
     )
+    OVERLAY_DAMAGED = mark("The file's overlay is damaged, so a side marker may be missing.")
 
     # Corrections
     MIRRORED = mark("The header says that the picture is stored mirrored. Left and right are the patient's.")
