@@ -2,7 +2,7 @@
 
 from tbreader.common.ages import ADULT_YEARS
 from tbreader.common.codes import RETAKE, PictureCode, ReasonCode
-from tbreader.common.messages import Message
+from tbreader.common.messages import Code, Message
 from tbreader.engine.assessment import Assessment
 from tbreader.register.care import (
     Care,
@@ -20,6 +20,12 @@ from tbreader.register.records import SYMPTOMS, Tick
 from tbreader.register.verdicts import Answer, Step, Verdict
 
 CALL_FOR_A_TEST = SYMPTOMS | {Tick.HIV, Tick.CONTACT}
+LIFTED_BY_DETAILS = (
+    ReasonCode.AGE_UNREADABLE,
+    ReasonCode.IDENTITY_CONFLICT,
+    ReasonCode.POSSIBLE_MATCH,
+    PictureCode.LOOKS_LIKE_CHILD,
+)
 NO_FACTS = Facts()
 _READ_REASONS = {
     Label.NORMAL: ReasonCode.READ_NORMAL,
@@ -45,12 +51,13 @@ def answer(assessment: Assessment | None, facts: Facts = NO_FACTS) -> Answer:
         doubts += (ReasonCode.READERS_DISAGREE(),)
     doubts += facts.doubts
 
-    step = _care_step(facts.care, needs_test) or _film_step(worst, doubts)
+    refused = assessment is not None and assessment.score is None and not labels
+    step = _care_step(facts.care, needs_test) or _film_step(worst, doubts, refused)
     if film is not Concern.NONE:
         verdict = Verdict.ABNORMAL
     elif step is Step.NONE:
         verdict = Verdict.NO_SIGNS
-    elif assessment and assessment.score is None and not labels:
+    elif refused:
         verdict = Verdict.UNREADABLE
     else:
         verdict = Verdict.CLINICIAN
@@ -121,19 +128,27 @@ def _care_step(care: tuple[Care, ...], needs_test: bool) -> Step | None:
     return None
 
 
-def _film_step(concern: Concern, doubts: tuple[Message, ...]) -> Step:
+def _film_step(concern: Concern, doubts: tuple[Message, ...], refused: bool) -> Step:
     """The step for someone who needs no test."""
-    if any(doubt.matches(ReasonCode.READERS_DISAGREE) for doubt in doubts):
+
+    def has(*codes: Code) -> bool:
+        return any(doubt.matches(*codes) for doubt in doubts)
+
+    if has(ReasonCode.READERS_DISAGREE, PictureCode.ANALYSIS_FAILED):
         return Step.CLINICIAN
     if concern is Concern.OTHER_DISEASE:
         return Step.FOLLOW_UP
     if not doubts:
         return Step.NONE
-    if any(doubt.matches(ReasonCode.NOT_SCORED) for doubt in doubts):
+    if has(ReasonCode.NOT_SCORED):
         return Step.WAIT
-    if any(doubt.matches(ReasonCode.INADEQUATE, *RETAKE) for doubt in doubts):
+    if has(ReasonCode.CHILD):  # no retake would let the model clear a child
+        return Step.CLINICIAN
+    if has(ReasonCode.INADEQUATE, *RETAKE):
         return Step.RETAKE
-    return Step.CLINICIAN
+    if refused:
+        return Step.OTHER_PICTURE
+    return Step.CHECK_DETAILS if has(*LIFTED_BY_DETAILS) else Step.CLINICIAN
 
 
 def _has_invalid_result(care: tuple[Care, ...]) -> bool:

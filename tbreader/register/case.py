@@ -1,22 +1,27 @@
 """A person's films put together, and one film seen with all that bears on it."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from tbreader.common.ages import DAYS_A_YEAR, age_on
 from tbreader.common.codes import ReasonCode
 from tbreader.common.messages import Message
+from tbreader.engine.assessment import Assessment
+from tbreader.films.film import Identity
 from tbreader.register.answer import answer, concern_of
 from tbreader.register.care import Care, LabResult, TreatmentStart
 from tbreader.register.facts import Concern, Facts, youngest
 from tbreader.register.matching import contradict
-from tbreader.register.records import SYMPTOMS, Details, FilmRecord, Tick
+from tbreader.register.records import SYMPTOMS, Details, FilmRecord, Source, Tick
 from tbreader.register.verdicts import Answer
 
 EPISODE = timedelta(days=90)  # films this close together belong to one bout of illness
 RESULT_STAYS_GOOD = timedelta(days=30)  # an older negative result says nothing about a new film
 TREATMENT_LASTS = timedelta(days=270)  # six months' treatment, and a margin
+NO_DETAILS = Details()
 
 
 def header_details(film: FilmRecord) -> Details:
@@ -29,7 +34,8 @@ def header_details(film: FilmRecord) -> Details:
 class Person:
     id: str
     films: tuple[FilmRecord, ...]  # oldest first; never empty
-    doubtful_match: bool = False  # someone who may be the same person has records that call for more
+    has_match: bool = False  # someone else may be the same person, and nobody has said
+    doubtful_match: bool = False  # and that someone has records that would change the answer
 
     @property
     def latest(self) -> FilmRecord:
@@ -67,16 +73,9 @@ class Person:
     def details_on(self, film: FilmRecord) -> Details:
         """What was typed outranks the headers, and this film outranks the person's others."""
         films = [film, *reversed(self.films)]
-        sources = [other.typed for other in films] + [header_details(other) for other in films]
-        born = next((source.born for source in sources if source.born), None)
-        return Details(
-            patient_id=next((source.patient_id for source in sources if source.patient_id), ""),
-            name=next((source.name for source in sources if source.name), ""),
-            sex=next((source.sex for source in sources if source.sex), ""),
-            born=born,
-            age=self._age_on(film, born),
-            age_unreadable=self._is_age_unreadable(film),
-            phone=next((source.phone for source in sources if source.phone), ""),
+        details = _first_given([other.typed for other in films] + [header_details(other) for other in films])
+        return replace(
+            details, age=self._age_on(film, details.born), age_unreadable=self._is_age_unreadable(film)
         )
 
     def _age_on(self, film: FilmRecord, born: date | None) -> float | None:
@@ -124,9 +123,10 @@ class Case:
     def identity_conflict(self) -> Message | None:
         """A warning, if what was typed is not who the film's header names."""
         header = header_details(self.film)
-        if self.film.identity_confirmed or not contradict(self.film.typed, header):
+        typed = _first_given([film.typed for film in (self.film, *reversed(self.person.films))])
+        if self.film.identity_confirmed or not contradict(typed, header):
             return None
-        return ReasonCode.IDENTITY_CONFLICT(typed=_on_one_line(self.film.typed), header=_on_one_line(header))
+        return ReasonCode.IDENTITY_CONFLICT(typed=_on_one_line(typed), header=_on_one_line(header))
 
     @cached_property
     def care(self) -> tuple[Care, ...]:
@@ -134,7 +134,7 @@ class Case:
         day = self.film.day
         in_episode = {record for film in self.person.episode_of(self.film) for record in film.care}
         starts = [record.day for record in self.person.care if isinstance(record, TreatmentStart)]
-        finished = [start for start in starts if start < day - TREATMENT_LASTS]
+        finished = [start for start in starts if day - start > TREATMENT_LASTS]
         undated = self.film.header.taken is None  # its day is only when it arrived, perhaps years later
 
         def is_current(record: Care) -> bool:
@@ -145,8 +145,8 @@ class Case:
             if isinstance(record, TreatmentStart):
                 return record.day not in finished
             if isinstance(record, LabResult) and record.positive:
-                return not any(record.day <= start + EPISODE for start in finished)
-            return record.day >= day - RESULT_STAYS_GOOD
+                return not any(record.day - start <= EPISODE for start in finished)
+            return day - record.day <= RESULT_STAYS_GOOD
 
         return tuple(filter(is_current, self.person.care))
 
@@ -175,6 +175,32 @@ class Case:
     def answer(self) -> Answer:
         """The answer, from the assessment as it was made."""
         return answer(self.film.assessment, self.facts)
+
+
+def unregistered_case(
+    header: Identity,
+    assessment: Assessment | None,
+    typed: Details = NO_DETAILS,
+    ticks: frozenset[Tick] = frozenset(),
+    file_name: str = "",
+) -> Case:
+    """A film that is in no register, seen by the same rules as one that is."""
+    now = datetime.now().astimezone()
+    film = FilmRecord(
+        "", "", "", Source.REVIEW, now, header, file_name, assessment=assessment, typed=typed, ticks=ticks
+    )
+    return Case(film, Person("", (film,)))
+
+
+def _first_given(sources: list[Details]) -> Details:
+    """Each field from the first source that has it. The age is left out, since it depends on the day."""
+    return Details(
+        patient_id=next((source.patient_id for source in sources if source.patient_id), ""),
+        name=next((source.name for source in sources if source.name), ""),
+        sex=next((source.sex for source in sources if source.sex), ""),
+        born=next((source.born for source in sources if source.born), None),
+        phone=next((source.phone for source in sources if source.phone), ""),
+    )
 
 
 def _on_one_line(details: Details) -> str:

@@ -12,11 +12,12 @@ from msgspec import UNSET, UnsetType
 from tbreader.engine.assessment import Assessment
 from tbreader.films.film import Identity
 from tbreader.register.care import Care
+from tbreader.register.ids import DIGEST_PATTERN, ID_PATTERN
 from tbreader.register.reads import CavityOutline, Impression, Label, Measurement, Opinion, Quality
 from tbreader.register.records import Source, Tick
 
-Id = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\Z")]
-Digest = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+Id = Annotated[str, msgspec.Meta(pattern=ID_PATTERN)]
+Digest = Annotated[str, msgspec.Meta(pattern=DIGEST_PATTERN)]
 Clock = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 
 
@@ -165,6 +166,7 @@ class Deletion(msgspec.Struct, frozen=True):
     clock: Clock
     time: datetime
     author: str
+    local: bool = False  # it clears this laptop, and does not travel in packs
 
 
 def given_fields(change: DetailsTyped | ReadFields) -> dict[str, object]:
@@ -174,3 +176,4 @@ def given_fields(change: DetailsTyped | ReadFields) -> dict[str, object]:
 
 encode = msgspec.json.Encoder().encode
 decode_event = msgspec.json.Decoder(Event).decode
+decode_deletion = msgspec.json.Decoder(Deletion).decode

@@ -1,9 +1,17 @@
 """The UUIDs of records."""
 
 import hashlib
+import re
 from uuid import UUID, uuid4, uuid5
 
 NAMESPACE = UUID("6f1d3c0e-52b7-4c1a-9a0e-7b5e8d2c4f19")
+ID_PATTERN = r"\A[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\Z"
+DIGEST_PATTERN = r"\A[0-9a-f]{64}\Z"
+
+
+def is_id(text: str) -> bool:
+    """Whether this is a UUID as the register writes them."""
+    return re.match(ID_PATTERN, text) is not None
 
 
 def new_id() -> str:

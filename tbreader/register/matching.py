@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from tbreader.common.text import folded
 from tbreader.register.records import Details
 
 # Letters whose stroke Unicode does not treat as an accent, and apostrophes.
@@ -15,16 +16,10 @@ _BETWEEN_WORDS = re.compile(r"[\s,.;^_\-]+")
 _PLACEHOLDERS = frozenset({"anon", "anonymous", "anonymized", "anonymised", "unknown", "none", "n/a", "0"})
 
 
-def folded(text: str) -> str:
-    """Without case or accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return bare.translate(_PLAIN_LETTERS)
-
-
 def words_of(text: str) -> list[str]:
     """The folded words of a name or a search."""
-    return [word for word in _BETWEEN_WORDS.split(folded(text)) if word]
+    plain = folded(text).translate(_PLAIN_LETTERS)
+    return [word for word in _BETWEEN_WORDS.split(plain) if word]
 
 
 def name_key(name: str) -> str:

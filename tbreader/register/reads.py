@@ -11,7 +11,7 @@ from tbreader.engine.findings.finding import Finding, Outline
 class Label(StrEnum):
     NORMAL = "normal"
     TB = "tb"
-    OTHER = "other"
+    OTHER = "other abnormality"
 
 
 class Impression(StrEnum):

@@ -60,6 +60,7 @@ class FilmRecord(msgspec.Struct, frozen=True):
     unit: str = ""
     instance: str = ""  # the SOP Instance UID
     waiting: bool = False
+    handled: datetime | None = None  # when it left the queue
     assessment: Assessment | None = None  # the one that counts
     assessments: tuple[Assessment, ...] = ()  # all, oldest first
     reads: tuple[Read, ...] = ()

@@ -34,13 +34,15 @@ def replay(history: Sequence[Event]) -> FilmRecord | None:
     return film
 
 
-def is_provisional(assessment: Assessment | None) -> bool:
-    """Whether the film still lacks a full assessment, so that the next one counts."""
-    if assessment is None:
-        return True
-    if assessment.refusal and assessment.refusal.matches(PictureCode.ANALYSIS_FAILED):
-        return True
+def is_migrated(assessment: Assessment) -> bool:
+    """Whether this is the bare score that format 1 kept."""
     return any(notice.matches(RegisterCode.OLD_RESULT) for notice in assessment.notices)
+
+
+def is_provisional(assessment: Assessment) -> bool:
+    """Whether this is less than a full assessment, so that the film should be scored again."""
+    has_failed = assessment.refusal is not None and assessment.refusal.matches(PictureCode.ANALYSIS_FAILED)
+    return has_failed or is_migrated(assessment)
 
 
 def _applied(film: FilmRecord, event: Event) -> FilmRecord:
@@ -50,7 +52,7 @@ def _applied(film: FilmRecord, event: Event) -> FilmRecord:
             name = film.file_name or change.file_name
             return replace(film, header=header, file_name=name, unit=change.unit, instance=change.instance)
         case events.Queued():
-            return replace(film, waiting=change.waiting)
+            return replace(film, waiting=change.waiting, handled=None if change.waiting else event.time)
         case events.Assessed():
             return _assessed(film, change)
         case events.Shown():

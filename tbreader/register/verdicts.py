@@ -28,6 +28,8 @@ class Step(StrEnum):
     AWAIT_RESULT = "await_result"
     TEST = "test"
     RETAKE = "retake"
+    OTHER_PICTURE = "other_picture"
+    CHECK_DETAILS = "check_details"
     CLINICIAN = "clinician"
     FOLLOW_UP = "follow_up"
     WAIT = "wait"
@@ -46,6 +48,8 @@ _STEP_WORDS = {
     Step.AWAIT_RESULT: mark("Wait for the sputum result."),
     Step.TEST: mark("Send sputum for a TB test."),
     Step.RETAKE: mark("Take the X-ray again."),
+    Step.OTHER_PICTURE: mark("Get a picture that can be read, or ask a clinician."),
+    Step.CHECK_DETAILS: mark("Check the patient's name, ID and age."),
     Step.CLINICIAN: mark("Ask a clinician to read this film."),
     Step.FOLLOW_UP: mark("Ask a clinician to see the patient."),
     Step.WAIT: mark("Wait for the film's score."),

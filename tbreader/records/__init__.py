@@ -1,1 +1,0 @@
-"""The worklist, and the results and reads that are kept between runs."""
