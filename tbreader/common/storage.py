@@ -38,7 +38,7 @@ def sync_folder(folder: Path) -> None:
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[BinaryIO]:
-    """A stream that becomes `path`, for this user alone, once the block ends. A failure leaves the old file."""
+    """A stream that becomes `path`, for this user alone, as the block ends. A failure leaves the old file."""
     try:
         descriptor, partial = tempfile.mkstemp(prefix=".", suffix=PARTIAL_SUFFIX, dir=path.parent)
     except OSError as error:

@@ -1,5 +1,6 @@
 """A person's films put together, and one film seen with all that bears on it."""
 
+import dataclasses
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -106,6 +107,11 @@ class Case:
 
     film: FilmRecord
     person: Person
+
+    def with_film(self, film: FilmRecord) -> "Case":
+        """The case as it would be if its film's record were this one. Nothing is stored."""
+        films = tuple(film if other.id == film.id else other for other in self.person.films)
+        return Case(film, dataclasses.replace(self.person, films=films))
 
     @cached_property
     def details(self) -> Details:

@@ -65,8 +65,8 @@ class DetailsTyped(BaseChange, frozen=True, tag="details"):
     patient_id: str | UnsetType = UNSET
     name: str | UnsetType = UNSET
     sex: str | UnsetType = UNSET
-    born: date | None | UnsetType = UNSET
-    age: float | None | UnsetType = UNSET
+    born: date | UnsetType | None = UNSET
+    age: float | UnsetType | None = UNSET
     age_unreadable: bool | UnsetType = UNSET
     phone: str | UnsetType = UNSET
 
@@ -91,15 +91,15 @@ class CareRemoved(BaseChange, frozen=True, tag="care_removed"):
 class ReadFields(msgspec.Struct, frozen=True):
     """The single values of a read. Only those that changed are set."""
 
-    label: Label | None | UnsetType = UNSET
+    label: Label | UnsetType | None = UNSET
     blind: bool | UnsetType = UNSET
     note: str | UnsetType = UNSET
-    quality: Quality | None | UnsetType = UNSET
+    quality: Quality | UnsetType | None = UNSET
     findings_text: str | UnsetType = UNSET
-    impression: Impression | None | UnsetType = UNSET
+    impression: Impression | UnsetType | None = UNSET
     recommendation: str | UnsetType = UNSET
     free_text: str | UnsetType = UNSET
-    timika: float | None | UnsetType = UNSET
+    timika: float | UnsetType | None = UNSET
 
 
 class ReadEdited(BaseChange, frozen=True, tag="read"):
@@ -121,6 +121,7 @@ class Amended(BaseChange, frozen=True, tag="addendum"):
     reader: str
     text: str
     label: Label | None = None
+    impression: Impression | None = None
 
 
 class Settled(BaseChange, frozen=True, tag="settled"):

@@ -3,7 +3,6 @@
 import hashlib
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -38,7 +37,7 @@ class Films:
         self._store = store
 
     def add(self, path: Path, source: Source, retake_of: str | None = None) -> Case | None:
-        """As `add_bytes`, but a film from Review stays where it is. Raises RefusedFilm if it will not open."""
+        """As `add_bytes`, but a film from Review stays where it is. Raises RefusedFilm if it is absent."""
         place = path.absolute() if source is Source.REVIEW else None
         return self._add(film_bytes(path), source, path.name, retake_of, place=place)
 
@@ -66,9 +65,7 @@ class Films:
             return self._in_other_bytes(content, arrival)
         if case.film.file_name:
             return case
-        film = msgspec.structs.replace(case.film, header=arrival.header)  # format 1 kept less of it
-        films = tuple(film if other.id == film.id else other for other in case.person.films)
-        return Case(film, replace(case.person, films=films))
+        return case.with_film(msgspec.structs.replace(case.film, header=arrival.header))  # format 1 kept less
 
     def path(self, film: FilmRecord | FilmSummary) -> Path | None:
         """The film's file, or None while it is not at hand, or has been overwritten."""

@@ -48,7 +48,7 @@ class Journal:
         return True
 
     def delete(self, subjects: Iterable[str], local: bool = False) -> None:
-        """Deletes films and people by their IDs: here and, unless `local`, wherever this laptop's packs go."""
+        """Deletes films and people by their IDs: here and, unless `local`, wherever packs from here go."""
         clock, now = self._next_clock(), datetime.now().astimezone()
         for subject in subjects:
             self.receive_deletion(Deletion(subject, clock, now, self._author, local))

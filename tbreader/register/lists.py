@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
-from itertools import groupby
+from itertools import groupby, islice
 from sqlite3 import Connection
 
 from tbreader.register.ids import film_id_of
@@ -26,7 +26,7 @@ class Lists:
         self._store = store
 
     def queue(self, day: date | None = None, limit: int = PAGE) -> list[FilmSummary]:
-        """The waiting films, oldest first, then those done on the day. Of each, the last `limit` to arrive."""
+        """The waiting films, oldest first, then those done on the day. Of each, the latest `limit`."""
         newest = "SELECT summary FROM films WHERE {} ORDER BY arrived DESC LIMIT ?"
         waiting = self._listed(newest.format("waiting"), limit)
         done = self._listed(newest.format("done_on = ?"), (day or date.today()).isoformat(), limit)
@@ -46,6 +46,14 @@ class Lists:
         )
         exact = self._listed(f"{_LATEST_FILMS} WHERE id_key = ? LIMIT ?", id_key(text), limit)
         return list({summary.id: summary for summary in (*exact, *found)}.values())[:limit]
+
+    def search_films(self, text: str, limit: int = PAGE) -> list[FilmSummary]:
+        """Every film of the people whom `search` finds, newest first within each."""
+        query = "SELECT summary FROM films WHERE person = ? ORDER BY arrived DESC"
+        people = [film.person for film in self.search(text, limit)]
+        with self._store.reading() as database:
+            rows = (row for person_id in people for row in database.execute(query, (person_id,)))
+            return [decode_summary(summary) for (summary,) in islice(rows, limit)]
 
     def recent(self, limit: int = PAGE, offset: int = 0) -> list[FilmSummary]:
         """Films, newest first."""

@@ -87,7 +87,7 @@ class People:
             return existing_case(journal.database, film_id)
 
     def possible_matches(self, person_id: str) -> list[Person]:
-        """Those who partly agree with this person, likeliest first. Each waits for `merge` or `keep_apart`."""
+        """Those who partly agree with this person, likeliest first, until `merge` or `keep_apart`."""
         with self._store.reading() as database:
             return [existing_person(database, other) for other in candidates_for(database, person_id)]
 

@@ -11,6 +11,7 @@ from tbreader.register.events import Amended, Change, ReadEdited, ReadFields, Se
 from tbreader.register.reads import (
     LABEL_OF_IMPRESSION,
     CavityOutline,
+    Impression,
     Label,
     Measurement,
     Opinion,
@@ -74,8 +75,16 @@ class Reads:
 
         return self._store.change_film(film_id, changes)
 
-    def add_addendum(self, film_id: str, reader: str, text: str, label: Label | None = None) -> Case:
-        """Adds to a signed read, and changes its label if one is given."""
+    def add_addendum(
+        self,
+        film_id: str,
+        reader: str,
+        text: str,
+        label: Label | None = None,
+        impression: Impression | None = None,
+    ) -> Case:
+        """Adds to a signed read, and changes its label or impression if one is given."""
+        label = LABEL_OF_IMPRESSION[impression] if impression else label
         reader = _named(reader)
 
         def changes(case: Case) -> list[Change]:
@@ -83,7 +92,7 @@ class Reads:
                 raise InputError(tr("Only a signed report takes an addendum."))
             if not text.strip():
                 raise InputError(tr("Say in the addendum what has changed."))
-            return [Amended(reader, text.strip(), label)]
+            return [Amended(reader, text.strip(), label, impression)]
 
         return self._store.change_film(film_id, changes)
 

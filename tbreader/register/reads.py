@@ -76,6 +76,7 @@ class Addendum(msgspec.Struct, frozen=True):
     time: datetime
     text: str
     label: Label | None = None  # set if the addendum changed the read's label
+    impression: Impression | None = None  # or its impression
 
 
 class Read(msgspec.Struct, frozen=True):

@@ -108,7 +108,7 @@ def _changed_read(read: Read, change: ReadChange, time: datetime) -> Read:
     if isinstance(change, events.Signed):
         return replace(read, signed=read.signed or time, time=time)
     if isinstance(change, events.Amended):
-        return _amended(read, Addendum(time, change.text, change.label))
+        return _amended(read, Addendum(time, change.text, change.label, change.impression))
     read = replace(read, measurements=_merged(read.measurements, change.measurements, change.removed))
     if read.signed:
         return _edited_after_signing(read, change.fields, time)
@@ -132,7 +132,9 @@ def _edited_after_signing(read: Read, fields: events.ReadFields, time: datetime)
 def _amended(read: Read, addendum: Addendum) -> Read:
     label = addendum.label or read.label
     blind = read.blind and label == read.label
-    return replace(read, label=label, blind=blind, addenda=(*read.addenda, addendum), time=addendum.time)
+    impression = addendum.impression or (read.impression if label == read.label else None)
+    addenda = (*read.addenda, addendum)
+    return replace(read, label=label, impression=impression, blind=blind, addenda=addenda, time=addendum.time)
 
 
 def _merged(marks: tuple[Mark, ...], changed: tuple[Mark, ...], removed: tuple[str, ...]) -> tuple[Mark, ...]:

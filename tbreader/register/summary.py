@@ -17,6 +17,8 @@ class ReadSummary(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     label: Label | None = None
     note: str = ""
     blind: bool = False
+    signed: bool = False
+    time: datetime | None = None
 
 
 class FilmSummary(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -90,7 +92,10 @@ def summarise(case: Case) -> FilmSummary:
         tested_on=min((test.day for test in results if test.result is not Result.INVALID), default=None),
         treated_on=first_day(case.care, TreatmentStart),
         referred_on=first_day(case.care, Referral),
-        labels=tuple(ReadSummary(read.reader, read.label, read.note, read.blind) for read in film.reads),
+        labels=tuple(
+            ReadSummary(read.reader, read.label, read.note, read.blind, bool(read.signed), read.time)
+            for read in film.reads
+        ),
         settled=film.settlement.label if film.settlement else None,
         disagreement=len(film.labels) > 1,
         has_match=case.person.has_match,
