@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from tbreader.common.codes import PictureCode
 from tbreader.common.errors import RefusedFilm
 from tbreader.common.messages import Message
 from tbreader.engine.assessment import Assessment
+from tbreader.engine.networks import default_models
 from tbreader.films.film import Film
 from tbreader.films.reading import decode_film, film_bytes
 
@@ -74,7 +76,6 @@ class Loaded:
 def load(path: Path, reached: Callable[[Loaded], object], spare_core: bool = False) -> Loaded:
     """Reads and analyses one film. `reached` hears of each step, and may raise Cancelled."""
     from tbreader.engine.analysis import analyse  # the window opens without the engine
-    from tbreader.engine.networks import default_models
 
     loaded = Loaded()
     try:
@@ -87,6 +88,13 @@ def load(path: Path, reached: Callable[[Loaded], object], spare_core: bool = Fal
     except RefusedFilm as refusal:
         return replace(loaded, refusal=refusal.message)
     return replace(loaded, evidence=evidence)
+
+
+def warm_up() -> None:
+    """Loads what the first film would otherwise have to wait for."""
+    for module in ("tbreader.films.dicom", "tbreader.engine.assessing"):
+        import_module(module)
+    default_models().load_for_analysis()
 
 
 def _with_every_pixel(path: Path, loaded: Loaded) -> Loaded:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from tbreader.common.language import tr
+from tbreader.common.language import ENGLISH, tr
 from tbreader.common.storage import data_folder, private_folder, write_whole
 
 FILE = "preferences.json"
@@ -17,7 +17,7 @@ class Preferences(msgspec.Struct, frozen=True):
     """The names are stored, so a released one is never renamed."""
 
     mode: str = "triage"
-    language: str = "en"
+    language: str = ENGLISH
     clinic_name: str = ""
     reader: str = ""
     reader_confirmed: bool = False  # 0.2.0 stored the login name as the reader without asking

@@ -1,12 +1,19 @@
 """A result on screen, as a workspace hands it over to be printed, saved or sent."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tbreader.app.loading import Loaded
+from tbreader.common.errors import InputError
+from tbreader.common.language import tr
+from tbreader.films.film import Film
+from tbreader.films.reading import film_bytes
 
 if TYPE_CHECKING:
+    from pydicom import Dataset
+
     from tbreader.reports.report import Report
 
 
@@ -16,4 +23,20 @@ class ShownResult:
 
     report: "Report"
     loaded: Loaded
-    path: Path
+    path: Path | None  # None if the register has only the film's records
+
+    @property
+    def picture(self) -> Film | None:
+        """The film at the best resolution that has been decoded."""
+        return self.loaded.film or self.loaded.preview
+
+    def dicom_results(self, organisation: str) -> "list[Dataset]":
+        """Slow. Raises InputError unless the file still holds this film, as DICOM."""
+        from tbreader.reports.dicom.results import dicom_results
+
+        if self.path is None:
+            raise InputError(tr("The film's file is not on this computer."))
+        content = film_bytes(self.path)
+        if hashlib.sha256(content).hexdigest() != self.loaded.digest:
+            raise InputError(tr("The film's file has changed since it was opened. Open it again."))
+        return dicom_results(self.report, content, self.picture, self.loaded.evidence, organisation)

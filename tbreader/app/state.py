@@ -6,11 +6,13 @@ from tbreader.app.events import Event
 from tbreader.app.loading import Loader
 from tbreader.app.preferences import load_preferences, save_preferences
 from tbreader.app.tasks import Tasks, explain_failure
-from tbreader.app.warnings import Warnings
+from tbreader.app.warnings import Remedy, Warnings
+from tbreader.common.codes import RegisterCode
 from tbreader.common.errors import InputError
 from tbreader.common.language import tr
 from tbreader.engine.networks import default_models
 from tbreader.engine.scoring.profiles import activate, starting_profile
+from tbreader.register.register import Register
 
 PROFILE_TOPIC = "profile"
 
@@ -22,6 +24,7 @@ class AppState:
         self.preferences_changed: Event[[]] = Event()
         self.profile_changed: Event[[]] = Event()
         self.register_changed: Event[[]] = Event()  # by this window or by another process
+        self.restore_wanted: Event[[]] = Event()  # the user took the offer of a backup
         self.told: Event[[str]] = Event()  # a passing confirmation, such as "The report is saved."
         self.tasks = tasks
         self.warnings = Warnings()
@@ -29,6 +32,7 @@ class AppState:
         self.preferences, damage = load_preferences()
         if damage:
             self.warnings.show(damage, "preferences")
+        self.register = Register(author=self.reader)  # any call may raise RegisterError
         self.profile, problem = starting_profile(default_models())
         if problem:
             self.warnings.show(problem.words(), PROFILE_TOPIC)
@@ -44,12 +48,23 @@ class AppState:
         if changed == self.preferences:
             return
         self.preferences = changed
+        self.register.author = self.reader
         try:
             save_preferences(**changes)
         except OSError as error:
             problem = tr("The setting could not be saved. {cause}").format(cause=explain_failure(error))
             self.warnings.show(problem)
         self.preferences_changed.emit()
+
+    def check_register(self) -> None:
+        """Call it after writing to the register, so that the window follows without waiting for a poll."""
+        self.register_changed.emit()
+
+    def warn_of_register(self, reason: str, topic: str = "") -> None:
+        """Shows why a call to the register failed, and offers the backups if it is damaged."""
+        is_damaged = RegisterCode.DAMAGED().words() in reason
+        remedy = Remedy(tr("Restore a backup…"), self.restore_wanted.emit) if is_damaged else None
+        self.warnings.show(reason, topic, remedy)
 
     def use_profile(self, name: str) -> None:
         """Makes it the profile for new assessments. Those in the register stay as they were said."""

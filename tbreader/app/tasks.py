@@ -35,9 +35,13 @@ def explain_failure(error: BaseException) -> str:
         cause = ": ".join(str(part) for part in (error.filename, error.strerror) if part) or str(error)
         return tr("A file could not be read or written ({cause}). Check the drive.").format(cause=cause)
     log_error(error)
-    return tr("tbreader met an internal error ({error}). It is in the log.").format(
-        error=type(error).__name__
-    )
+    return internal_error(error)
+
+
+def internal_error(error: BaseException) -> str:
+    """Names only the kind of error, since its text may quote a patient's file."""
+    sentence = tr("tbreader met an internal error ({error}). It is in the log.")
+    return sentence.format(error=type(error).__name__)
 
 
 class Job:

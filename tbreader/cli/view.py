@@ -8,6 +8,7 @@ from tbreader.common.errors import InputError
 
 
 def run(options: Namespace) -> int:
+    """Opens the window, and returns when it closes."""
     if missing := [path for path in options.paths if not path.exists()]:
         raise InputError(f"{missing[0]} is not a file, a folder or a command. See `tbreader --help`.")
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")

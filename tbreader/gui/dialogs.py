@@ -71,6 +71,15 @@ def ensure_reader(parent: QWidget, state: AppState) -> bool:
     return bool(state.reader) or ask_reader(parent, state)
 
 
+def ask_clinic_name(parent: QWidget, state: AppState) -> bool:
+    """Asks for the name on the slips. False if the user cancels."""
+    question = tr("The clinic's name, as it is printed on each slip:")
+    name = ask_text(parent, question, state.preferences.clinic_name)
+    if name is not None:
+        state.set_preferences(clinic_name=name.strip())
+    return name is not None
+
+
 def inform(parent: QWidget, text: str) -> None:
     """Shows the text until the user closes it."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "tbreader", text, parent=parent)

@@ -1,136 +1,125 @@
-"""Everything that leaves the window: reports, tables and DICOM results."""
+"""Prints, saves and sends the result that a workspace shows."""
 
 from collections.abc import Callable
-from copy import copy
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
-
-from tbreader.common.errors import InputError
-from tbreader.common.storage import write_whole
-from tbreader.exchange.worklist_tables import labels_table, list_table
-from tbreader.gui.report import Report
-from tbreader.gui.session import Session
-from tbreader.gui.widgets import file_to_save, folder_to_open
+from tbreader.app.results import ShownResult
+from tbreader.common.language import tr
+from tbreader.exchange.dicom_nodes import Node
+from tbreader.gui.dialogs import ask_clinic_name, file_to_save, folder_to_open
+from tbreader.gui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from pydicom import Dataset
+    from tbreader.reports.pages import Pages
 
 
-class Exports(QObject):
-    finished = Signal(str)
+def _of_shown_result(export: Callable[[Workspace, ShownResult], None]) -> Callable[[Workspace], None]:
+    """Waits for what is being typed, then gives `export` the result on screen or says that there is none."""
 
-    def __init__(self, window: QWidget, session: Session) -> None:
-        super().__init__(window)
-        self._window, self._session = window, session
+    @wraps(export)
+    def start(workspace: Workspace) -> None:
+        def proceed() -> None:
+            if shown := workspace.shown_result():
+                export(workspace, shown)
+            else:
+                workspace.state.warnings.show(tr("There is no result on screen to print or save."))
 
-    def _start(self, work: Callable[[], object], done: str) -> None:
-        self._session.workers.start(
-            lambda job: work(), lambda _: self.finished.emit(done), self._session.warned.emit
-        )
+        workspace.when_stored(proceed)
 
-    def _has_result(self) -> bool:
-        session = self._session
-        if (
-            session.current
-            and session.opened(session.current).finished
-            and not session.is_concealed(session.current)
-        ):
-            return True
-        session.warned.emit(self.tr("There is no result on screen to export."))
-        return False
+    return start
 
-    def _report(self) -> Report | None:
-        session = self._session
-        if focused := self._window.focusWidget():  # so that a name or age being typed is taken
-            focused.clearFocus()
-        if not self._has_result() or session.current is None:
-            return None
-        return Report(
-            copy(session.current),
-            session.opened(session.current),
-            session.profile,
-            session.preferences.hide_identity,
-        )
 
-    def save_report(self) -> None:
-        if (report := self._report()) and (
-            path := file_to_save(self._window, self.tr("Save the report"), "report.pdf")
-        ):
-            self._start(lambda: report.save(path), self.tr("The report is saved."))
+def _start(workspace: Workspace, work: Callable[[], object], done: str) -> None:
+    state = workspace.state
+    state.tasks.start(lambda job: work(), lambda _: state.told.emit(done), state.warnings.show)
 
-    def print_report(self) -> None:
-        """Straight to the default printer if there is one."""
-        from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
 
-        if report := self._report():
-            printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-            if QPrinterInfo.defaultPrinterName() or QPrintDialog(printer, self._window).exec():
-                self._start(lambda: report.paint(printer), self.tr("The report was sent to the printer."))
+def _may_identify(workspace: Workspace) -> bool:
+    hidden = workspace.state.preferences.hide_identity
+    if hidden:
+        workspace.state.warnings.show(tr("This must identify the patient. Turn off Hide identity first."))
+    return not hidden
 
-    def _save_table(self, content: bytes, title: str, suggestion: str) -> None:
-        if not content.partition(b"\n")[2]:
-            self._session.warned.emit(self.tr("There is nothing to export yet."))
-        elif path := file_to_save(self._window, title, suggestion):
-            self._start(lambda: write_whole(path, content), self.tr("The table is saved."))
 
-    def save_list(self) -> None:
-        session = self._session
-        table = list_table(
-            session.order, session.profile, session.preferences.hide_identity, session.is_concealed
-        )
-        self._save_table(table, self.tr("Export the list"), "worklist.csv")
+def _print(workspace: Workspace, pages: Callable[[], "Pages"], done: str) -> None:
+    """Straight to the default printer, if there is one."""
+    from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
 
-    def save_labels(self) -> None:
-        if self._may_identify():
-            self._save_table(
-                labels_table(self._session.entries), self.tr("Export the reads as labels"), "labels.csv"
-            )
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    if QPrinterInfo.defaultPrinterName() or QPrintDialog(printer, workspace).exec():
+        _start(workspace, lambda: pages().paint(printer), done)
 
-    def _may_identify(self) -> bool:
-        if self._session.preferences.hide_identity:
-            self._session.warned.emit(
-                self.tr("This export must identify each patient. Turn off Hide identity first.")
-            )
-        return not self._session.preferences.hide_identity
 
-    def _dicom_results(self) -> "Callable[[], list[Dataset]] | None":
-        session, entry = self._session, self._session.current
-        if not self._has_result() or not self._may_identify() or entry is None:
-            return None
-        opened, decision, profile = session.opened(entry), session.decision(), session.profile
+def _report_pages(shown: ShownResult, hide_identity: bool) -> "Pages":
+    from tbreader.reports.pdf import report_pages
 
-        def build() -> "list[Dataset]":
-            from tbreader.exchange.dicom_results import dicom_results  # highdicom is slow to import
+    report = shown.report.without_identity() if hide_identity else shown.report
+    return report_pages(report, shown.picture, shown.loaded.evidence)
 
-            if entry.teaching_case:
-                raise InputError(self.tr("A simulated case cannot join a study."))
-            return dicom_results(entry.path, opened, decision, profile)
 
-        return build
+@_of_shown_result
+def print_slip(workspace: Workspace, shown: ShownResult) -> None:
+    """The slip that the patient takes to the lab. The first one asks for the clinic's name."""
+    from tbreader.reports.slip import slip_pages
 
-    def save_dicom(self) -> None:
-        def write(build: "Callable[[], list[Dataset]]", folder: Path) -> None:
-            from tbreader.exchange.dicom_results import write_results
+    if not _may_identify(workspace):
+        return
+    if not workspace.state.preferences.clinic_name and not ask_clinic_name(workspace, workspace.state):
+        return
+    clinic = workspace.state.preferences.clinic_name
+    _print(workspace, lambda: slip_pages(shown.report, clinic), tr("The slip was sent to the printer."))
 
-            write_results(build(), folder)
 
-        if (build := self._dicom_results()) and (
-            folder := folder_to_open(self._window, self.tr("Save DICOM results in"))
-        ):
-            self._start(lambda: write(build, folder), self.tr("The DICOM results are saved."))
+@_of_shown_result
+def print_report(workspace: Workspace, shown: ShownResult) -> None:
+    """The whole report, with the marked film."""
+    hide = workspace.state.preferences.hide_identity
+    _print(workspace, lambda: _report_pages(shown, hide), tr("The report was sent to the printer."))
 
-    def send_dicom(self) -> None:
-        preferences = self._session.preferences
 
-        def deliver(build: "Callable[[], list[Dataset]]") -> None:
-            from tbreader.exchange.dicom_network import Node, send
+@_of_shown_result
+def save_report(workspace: Workspace, shown: ShownResult) -> None:
+    """The whole report, as PDF."""
+    hide = workspace.state.preferences.hide_identity
+    if path := file_to_save(workspace, tr("Save the report"), "report.pdf"):
+        _start(workspace, lambda: _report_pages(shown, hide).save(path), tr("The report is saved."))
 
-            send(build(), preferences.own_title, Node.parse(preferences.destination, with_port=True))
 
-        if not preferences.destination:
-            self._session.warned.emit(self.tr("Name a destination first, under Settings > DICOM network."))
-        elif build := self._dicom_results():
-            self._start(lambda: deliver(build), self.tr("The results were sent and stored."))
+@_of_shown_result
+def save_dicom(workspace: Workspace, shown: ShownResult) -> None:
+    """A marked picture and a structured report, for the film's study."""
+    clinic = workspace.state.preferences.clinic_name
+
+    def write(folder: Path) -> None:
+        from tbreader.reports.dicom.results import write_results
+
+        write_results(shown.dicom_results(clinic), folder)
+
+    if _may_identify(workspace) and (folder := folder_to_open(workspace, tr("Save DICOM results in"))):
+        _start(workspace, lambda: write(folder), tr("The DICOM results are saved."))
+
+
+@_of_shown_result
+def send_dicom(workspace: Workspace, shown: ShownResult) -> None:
+    """The same, to the destination in the network settings."""
+    state, preferences = workspace.state, workspace.state.preferences
+
+    def deliver() -> list[str]:
+        from tbreader.exchange.dicom_network import send
+
+        destination = Node.parse(preferences.destination, with_port=True)
+        not_taken = send(shown.dicom_results(preferences.clinic_name), preferences.own_title, destination)
+        return [message.words() for message in not_taken]
+
+    def delivered(not_taken: list[str]) -> None:
+        if not_taken:
+            state.warnings.show(" ".join(not_taken))
+        else:
+            state.told.emit(tr("The results were sent and stored."))
+
+    if not preferences.destination:
+        state.warnings.show(tr("Name a destination first, under Settings > DICOM network."))
+    elif _may_identify(workspace):
+        state.tasks.start(lambda job: deliver(), delivered, state.warnings.show)

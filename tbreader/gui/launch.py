@@ -3,67 +3,116 @@
 import gc
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 
+from tbreader.app.loading import warm_up
+from tbreader.app.tasks import internal_error
 from tbreader.common.errors import InputError
+from tbreader.common.log import log_uncaught
 from tbreader.gui.application import application
 from tbreader.gui.window import Window
 
 SWITCH_SECONDS = 0.0005  # how long a worker keeps the interpreter once the window wants it
+COLLECT_MS = 1000
+WARM_UP_MS = 100  # the window is painted first
 SETTLE_MS = 300
 
 
-def open_window(mode: str | None) -> Window:
-    application()
+class Launcher:
+    """Holds the window, and puts a new one in its place when another language is chosen."""
+
+    def __init__(self, mode: str | None) -> None:
+        application()
+        self.window = self._build(mode)
+        if application().platformName() != "offscreen":
+            self.window.resize(self.window.size().boundedTo(self.window.screen().availableSize()))
+        self.window.show()
+        QTimer.singleShot(WARM_UP_MS, self._warm_up)
+
+    def show_error(self, error: BaseException) -> None:
+        """From any thread: tells the user of an error that has been logged."""
+        state = self.window.state
+        state.tasks.post(partial(state.warnings.show, internal_error(error)))
+
+    def _warm_up(self) -> None:
+        state = self.window.state
+        state.tasks.start(lambda job: warm_up(), lambda _: None, state.warnings.show)
+
+    def _build(self, mode: str | None) -> Window:
+        window = Window(mode)
+        window.language_chosen.connect(self._change_language)
+        return window
+
+    def _change_language(self, language: str) -> None:
+        old = self.window
+        geometry = old.saveGeometry()
+        application().setQuitOnLastWindowClosed(False)
+        if old.close():
+            old.state.set_preferences(language=language)
+            self.window = self._build(old.mode)
+            self.window.restoreGeometry(geometry)
+            self.window.show()
+            self.window.start_intake()
+            self.window.open_paths(old.opened)
+            old.deleteLater()
+        application().setQuitOnLastWindowClosed(True)
+
+
+def tune_interpreter() -> None:
+    """Keeps workers from stalling the window, and from freeing Qt objects, which must die on its thread."""
     sys.setswitchinterval(SWITCH_SECONDS)
-    window = Window(mode)
-    window.resize(
-        window.size().boundedTo(window.screen().availableSize())
-        if application().platformName() != "offscreen"
-        else window.size()
-    )
-    window.show()
-    # Cycles are collected on the window's thread only, since Qt objects may die on no other.
+    gc.disable()
     gc.freeze()
-    window.collector = GarbageCollector()  # type: ignore[attr-defined]
-    return window
+    collector = QTimer(application(), interval=COLLECT_MS)
+    collector.timeout.connect(_collect_cycles)
+    collector.start()
 
 
-def _save_screenshot(window: Window, path: Path, waits_for_film: bool, problems: list[str]) -> None:
-    session, timer = window.session, QTimer(window, interval=SETTLE_MS, singleShot=True)
+def _collect_cycles() -> None:
+    """As the interpreter would, the older generations less often."""
+    for generation, (count, threshold) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)):
+        if count <= threshold:
+            break
+        gc.collect(generation)
 
-    def save() -> None:
-        if not window.grab().save(str(path), "PNG"):
-            problems.append(f"Cannot write {path}.")
-        window.close()
+
+def _save_screenshot(window: Window, path: Path) -> bool:
+    """Runs the window until it has been idle for a moment."""
+    idle_checks = 0
 
     def check() -> None:
-        if not timer.isActive() and (
-            not waits_for_film or session.opened(session.current).finished or window.warning.text()
-        ):
-            timer.start()
+        nonlocal idle_checks
+        idle_checks = 0 if window.workspace.is_busy() else idle_checks + 1
+        if idle_checks > 1:
+            application().exit()
 
-    timer.timeout.connect(save)
-    session.changed.connect(check)
-    session.warned.connect(check)
-    check()
+    timer = QTimer(window, interval=SETTLE_MS // 2)
+    timer.timeout.connect(check)
+    timer.start()
+    application().exec()
+    saved = window.grab().save(str(path), "PNG")
+    window.close()
+    return saved
 
 
 def run_window(paths: list[Path], demo: bool, mode: str | None, screenshot: Path | None) -> int:
-    window, problems = open_window(mode), list[str]()
+    """Returns the exit status. A screenshot neither takes films in nor changes the remembered workspace."""
+    launcher = Launcher(mode)
+    window = launcher.window
+    tune_interpreter()
+    log_uncaught(launcher.show_error)
+    signal.signal(signal.SIGINT, lambda *_: launcher.window.close())
     if demo:
-        window.session.open_demo()
-    if paths:
-        window.session.open(paths)
+        window.open_demo()
+    window.open_paths(paths)
     if screenshot:
-        _save_screenshot(window, screenshot, demo or bool(paths), problems)
-    else:
-        window.intake.apply_preferences()
-    signal.signal(signal.SIGINT, lambda *_: window.close())
-    status = application().exec()
-    if problems:
-        raise InputError(problems[0])
-    return status
+        if not _save_screenshot(window, screenshot):
+            raise InputError(f"Cannot write {screenshot}.")
+        return 0
+    if mode:
+        window.state.set_preferences(mode=mode)
+    window.start_intake()
+    return application().exec()

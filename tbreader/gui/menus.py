@@ -2,155 +2,161 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMainWindow, QMenu, QMenuBar, QMessageBox
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from tbreader import __version__
+from tbreader.app.state import PROFILE_TOPIC
+from tbreader.app.warnings import Remedy
+from tbreader.common.language import LANGUAGES, tr
+from tbreader.common.log import log_path
 from tbreader.engine.scoring.profiles import profile_names
-from tbreader.gui.exports import Exports
-from tbreader.gui.intake import Intake
-from tbreader.gui.session import Session
-from tbreader.gui.widgets import action, confirmed, file_to_open, folder_to_open
-from tbreader.gui.wording import WORDS
+from tbreader.gui import exports
+from tbreader.gui.clinic import register_dialogs
+from tbreader.gui.dialogs import ask_clinic_name, ask_reader, files_to_open, folder_to_open, inform
+from tbreader.gui.widgets import action
+from tbreader.gui.workspace import Workspace
+from tbreader.reports.words import disclaimer
 
-Item = tuple[str, Callable[[], object], str] | None  # text, what it does, keys; None is a separator
+if TYPE_CHECKING:
+    from tbreader.gui.window import Window
 
 
 class Menus(QMenuBar):
-    def __init__(self, window: QMainWindow, session: Session, exports: Exports, intake: Intake) -> None:
-        super().__init__(window)
-        self._window, self._session, self._intake = window, session, intake
-        self._menu(
-            self.tr("&File"),
-            (self.tr("Open films…"), self.open_films, "Ctrl+O"),
-            (self.tr("Open a folder or CD…"), self._open_folder, "Ctrl+Shift+O"),
-            (self.tr("Open the demo"), session.open_demo, ""),
-            (self.tr("Open a findings file…"), self._open_findings, ""),
-            None,
-            (self.tr("Print the report"), exports.print_report, "Ctrl+P"),
-            (self.tr("Save the report as PDF…"), exports.save_report, "Ctrl+S"),
-            (self.tr("Save DICOM results…"), exports.save_dicom, ""),
-            (self.tr("Send DICOM results"), exports.send_dicom, "Ctrl+D"),
-            (self.tr("Export the list…"), exports.save_list, ""),
-            (self.tr("Export the reads as labels…"), exports.save_labels, ""),
-            None,
-            (self.tr("Delete this film's records…"), partial(self._delete, False), ""),
-            (self.tr("Delete all records…"), partial(self._delete, True), ""),
-            None,
-            (self.tr("Quit"), window.close, "Ctrl+Q"),
-        )
-        settings = self._menu(
-            self.tr("&Settings"),
-            (self.tr("Reader's name…"), self._name_reader, ""),
-            (
-                self.tr("Watch a folder…"),
-                lambda: self._watch(folder_to_open(self, self.tr("Watch for new films in"))),
-                "",
-            ),
-            (self.tr("Stop watching"), partial(self._set_watched, ""), ""),
-            (self.tr("DICOM network…"), self._network, ""),
-            None,
-            (self.tr("Adapt to this site…"), self._calibrate, ""),
-        )
-        self._profiles = settings.addMenu(self.tr("Profile"))
-        self._profiles.aboutToShow.connect(self._list_profiles)
-        self._menu(
-            self.tr("&Help"),
-            (self.tr("Keys and mouse"), self._keys, "F1"),
-            (self.tr("About"), self._about, ""),
-        )
+    """Its shortcuts work in every workspace."""
 
-    def _menu(self, title: str, *items: Item) -> QMenu:
-        menu = self.addMenu(title)
-        for item in items:
-            if item:
-                menu.addAction(action(self._window, *item))
-            else:
-                menu.addSeparator()
-        return menu
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._state = window, window.state
+        self._workspace_items: list[QAction] = []
+        self._add_file_menu()
+        self._add_register_menu()
+        self._add_settings_menu()
+        self._add_language_menu()
+        menu = self.addMenu(tr("&Help"))
+        self._item(menu, tr("Keys and mouse"), self._show_keys, "F1")
+        self._item(menu, tr("About"), self._show_about)
+        if warned := self._state.warnings.current.get(PROFILE_TOPIC):
+            self._state.warnings.show(warned.text, PROFILE_TOPIC, Remedy(tr("Profiles…"), self._adapt))
 
     def open_films(self) -> None:
-        if names := QFileDialog.getOpenFileNames(self, self.tr("Open films"))[0]:
-            self._session.open(map(Path, names))
+        """Asks for films, and opens them."""
+        self._window.open_paths(files_to_open(self, tr("Open films")))
 
-    def _open_folder(self) -> None:
-        if folder := folder_to_open(self, self.tr("Open a folder or CD")):
-            self._session.open([folder])
+    def _item(self, menu: QMenu, text: str, run: Callable[[], object], keys: str = "") -> QAction:
+        item = action(self._window, text, run, keys)
+        menu.addAction(item)
+        return item
 
-    def _open_findings(self) -> None:
-        if path := file_to_open(self, self.tr("Open a findings file"), "*.jsonl"):
-            self._session.use_findings(path)
+    def _add_file_menu(self) -> None:
+        def export(form: Callable[[Workspace], object]) -> Callable[[], object]:
+            return lambda: form(self._window.workspace)
 
-    def _delete(self, everything: bool) -> None:
-        one = self.tr("Delete this film's result and every read of it? The film's file is not touched.")
-        every = self.tr(
-            "Delete every stored result and read, of every reader? The films' files are not touched."
-        )
-        if (everything or self._session.current) and confirmed(self, every if everything else one):
-            self._session.delete_records(everything)
+        self._file = menu = self.addMenu(tr("&File"))
+        self._item(menu, tr("Open films…"), self.open_films, "Ctrl+O")
+        self._item(menu, tr("Open a folder or CD…"), self._open_folder, "Ctrl+Shift+O")
+        self._item(menu, tr("Open the demo"), self._window.open_demo)
+        menu.addSeparator()
+        self._item(menu, tr("Print the slip"), export(exports.print_slip), "Ctrl+L")
+        self._item(menu, tr("Print the report"), export(exports.print_report), "Ctrl+P")
+        self._item(menu, tr("Save the report as PDF…"), export(exports.save_report), "Ctrl+S")
+        self._item(menu, tr("Save DICOM results…"), export(exports.save_dicom))
+        self._item(menu, tr("Send DICOM results"), export(exports.send_dicom), "Ctrl+D")
+        menu.addSeparator()
+        self._below_workspace_items = menu.addSeparator()
+        self._item(menu, tr("Quit"), self._window.close, "Ctrl+Q")
+        menu.aboutToShow.connect(self._list_workspace_items)
 
-    def _name_reader(self) -> None:
-        name, given = QInputDialog.getText(
-            self,
-            "tbreader",
-            self.tr("Reads are saved under the name:"),
-            text=self._session.preferences.reader,
-        )
-        if given and name.strip():
-            self._session.set_preferences(reader=name.strip())
+    def _add_register_menu(self) -> None:
+        window, state = self._window, self._state
+        restore = partial(register_dialogs.restore_backup, window, state)
+        state.restore_wanted.connect(restore)
+        menu = self.addMenu(tr("&Register"))
+        self._item(menu, tr("Import the lab's results…"), self._import_lab_sheet)
+        menu.addSeparator()
+        self._item(menu, tr("Export a pack…"), partial(register_dialogs.export_pack, window, state))
+        self._item(menu, tr("Import a pack…"), partial(register_dialogs.import_pack, window, state))
+        menu.addSeparator()
+        self._item(menu, tr("Restore a backup…"), restore)
+        self._item(menu, tr("Delete everyone…"), partial(register_dialogs.delete_everyone, window, state))
 
-    def _watch(self, folder: Path | None) -> None:
-        if folder:
-            self._set_watched(str(folder))
+    def _add_settings_menu(self) -> None:
+        menu = self.addMenu(tr("&Settings"))
+        self._item(menu, tr("Your name…"), partial(ask_reader, self._window, self._state))
+        self._item(menu, tr("The clinic's name…"), partial(ask_clinic_name, self._window, self._state))
+        menu.addSeparator()
+        self._item(menu, tr("Watch a folder…"), self._watch_folder)
+        self._item(menu, tr("Stop watching"), lambda: self._state.set_preferences(watched_folder=""))
+        self._item(menu, tr("DICOM network…"), self._set_up_network)
+        menu.addSeparator()
+        self._item(menu, tr("Adapt to this site…"), self._adapt)
+        self._profiles = menu.addMenu(tr("Profile"))
+        self._profiles.aboutToShow.connect(self._list_profiles)
 
-    def _set_watched(self, folder: str) -> None:
-        self._session.set_preferences(watched_folder=folder)
-        self._intake.apply_preferences()
+    def _add_language_menu(self) -> None:
+        menu = self.addMenu(tr("&Language"))
+        for code, name in LANGUAGES.items():
+            choose = partial(self._window.language_chosen.emit, code)
+            action(menu, name, choose, checked=code == self._state.preferences.language)
+        menu.addSeparator()
+        menu.addAction(tr("Translations are model-translated.")).setEnabled(False)
+        menu.addAction(tr("No clinician has checked them.")).setEnabled(False)
 
-    def _network(self) -> None:
-        from tbreader.gui.panels.network_dialog import NetworkDialog
-
-        if NetworkDialog(self._window, self._session).exec():
-            self._intake.apply_preferences()
-
-    def _calibrate(self) -> None:
-        from tbreader.gui.panels.calibration_dialog import CalibrationDialog
-
-        CalibrationDialog(self._window, self._session).exec()
+    def _list_workspace_items(self) -> None:
+        for item in self._workspace_items:
+            self._file.removeAction(item)
+        self._workspace_items = self._window.workspace.file_actions()
+        self._file.insertActions(self._below_workspace_items, self._workspace_items)
 
     def _list_profiles(self) -> None:
         self._profiles.clear()
         for name in profile_names():
-            action(
-                self._profiles,
-                name,
-                partial(self._session.use_profile, name),
-                checked=name == self._session.profile.name,
-            )
+            choose = partial(self._state.use_profile, name)
+            action(self._profiles, name, choose, checked=name == self._state.profile.name)
 
-    def _inform(self, text: str) -> None:
-        box = QMessageBox(QMessageBox.Icon.NoIcon, "tbreader", text, parent=self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.exec()
+    def _open_folder(self) -> None:
+        if folder := folder_to_open(self, tr("Open a folder or CD")):
+            self._window.open_paths([folder])
 
-    def _keys(self) -> None:
-        mouse = self.tr(
-            "Left drag: window and level\nMiddle or Shift drag: pan\nRight drag or Ctrl+wheel: zoom"
-        )
-        usable = [each for each in self._window.findChildren(QAction) if each.shortcuts()]
-        lines = {
-            f"{each.shortcut().toString()}\t{each.text()}": None
-            for each in usable
-            if any(getattr(owner, "isVisible", bool)() for owner in each.associatedObjects())
-        }
-        self._inform("\n".join([mouse, "", *lines]))
+    def _watch_folder(self) -> None:
+        if folder := folder_to_open(self, tr("Watch for new films in")):
+            self._state.set_preferences(watched_folder=str(folder))
+            self._state.told.emit(tr("Films saved in that folder from now on will join the queue."))
 
-    def _about(self) -> None:
-        figures = self.tr(
+    def _set_up_network(self) -> None:
+        from tbreader.gui.clinic.network_dialog import NetworkDialog
+
+        NetworkDialog(self._window, self._state).exec()
+
+    def _import_lab_sheet(self) -> None:
+        from tbreader.gui.programme.lab_dialog import LabSheetDialog
+
+        LabSheetDialog(self._window, self._state).exec()
+
+    def _adapt(self) -> None:
+        from tbreader.gui.programme.adapt_dialog import AdaptDialog
+
+        AdaptDialog(self._window, self._state).exec()
+
+    def _show_keys(self) -> None:
+        lines = [
+            tr("Left drag: window and level"),
+            tr("Middle or Shift drag: pan"),
+            tr("Right drag or Ctrl+wheel: zoom"),
+            "",
+        ]
+        for item in self._window.findChildren(QAction):
+            owners = [owner for owner in item.associatedObjects() if isinstance(owner, QWidget)]
+            if item.shortcuts() and any(owner.isVisible() for owner in owners):
+                lines.append(f"{item.shortcut().toString()}\t{item.text()}")
+        inform(self._window, "\n".join(dict.fromkeys(lines)))
+
+    def _show_about(self) -> None:
+        figures = tr(
             "Its figures come from public retrospective films. Its models are for research, teaching "
             "and non-commercial use."
         )
-        self._inform(f"tbreader {__version__}\n\n{WORDS.disclaimer()} {figures}")
+        log = tr("Unexpected errors are logged, without patient data, in {path}.").format(path=log_path())
+        inform(self._window, f"tbreader {__version__}\n\n{disclaimer()} {figures}\n\n{log}")

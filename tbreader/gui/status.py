@@ -1,55 +1,66 @@
-"""The status bar: progress, intake, and the profile that every result on screen comes from."""
+"""The status bar: what is being analysed, where films come from, and the profile for new films."""
 
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from functools import partial
 
+from PySide6.QtWidgets import QStatusBar
+
+from tbreader.app.clinic.intake import Reception
+from tbreader.app.state import AppState
+from tbreader.common.language import tr, trn
 from tbreader.engine.scoring.profiles import DEFAULT
-from tbreader.gui.intake import Intake
-from tbreader.gui.session import Session
 from tbreader.gui.widgets import button, label, say
-from tbreader.gui.wording import WORDS
+from tbreader.reports.words import disclaimer
 
-MESSAGE_MS = 6000
+MESSAGE_MS = 8000
+HEIGHT = 28
 
 
 class Status(QStatusBar):
-    def __init__(self, session: Session, intake: Intake) -> None:
+    """Passing confirmations take the disclaimer's place for a few seconds."""
+
+    def __init__(self, state: AppState, reception: Reception) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._session, self._intake = session, intake
-        self.progress = QProgressBar(textVisible=False)
-        self.progress.setFixedWidth(110)
-        self._queue, self._sources, self.profile = (label(role="muted", wrap=False) for _ in range(3))
-        self.cancel = button("", self.stop_or_resume)
-        self.to_default = button(self.tr("Use the default profile"), lambda: session.use_profile(DEFAULT))
-        self.addWidget(label(" " + WORDS.disclaimer(), "muted", wrap=False))
-        for widget in (self._queue, self.progress, self.cancel, self._sources, self.profile, self.to_default):
+        self._state, self._reception = state, reception
+        self.waiting = label(role="muted", wrap=False)
+        self.sources = label(role="muted", wrap=False)
+        self.profile = label(role="muted", wrap=False)
+        self.pause = button("", lambda: state.loader.pause(not state.loader.paused))
+        self.to_default = button(tr("Use the default profile"), partial(state.use_profile, DEFAULT))
+        notice = label(disclaimer(), "muted", wrap=False)
+        notice.setIndent(6)
+        notice.setMinimumWidth(1)
+        self.addWidget(notice, 1)
+        for widget in (self.waiting, self.pause, self.sources, self.profile, self.to_default):
             self.addPermanentWidget(widget)
-        self.setFixedHeight(30)
-        for signal in (session.loader.progressed, session.changed, intake.changed):
-            signal.connect(self._update)
-        self._update()
+        self.setFixedHeight(HEIGHT)
+        state.told.connect(lambda message: self.showMessage(message, MESSAGE_MS))
+        state.loader.progressed.connect(self._update_progress)
+        state.preferences_changed.connect(self._update_sources)
+        reception.changed.connect(self._update_sources)
+        state.profile_changed.connect(self._update_profile)
+        self._update_progress()
+        self._update_sources()
+        self._update_profile()
 
-    def tell(self, message: str) -> None:
-        self.showMessage(message, MESSAGE_MS)
+    def _update_progress(self) -> None:
+        loader = self._state.loader
+        waiting = loader.waiting
+        text = trn("{count} film to analyse", "{count} films to analyse", waiting).format(count=waiting)
+        say(self.waiting, text if waiting else "")
+        self.pause.setText(tr("Resume") if loader.paused else tr("Pause"))
+        self.pause.setVisible(waiting > 1 or loader.paused)
 
-    def stop_or_resume(self) -> None:
-        loader = self._session.loader
-        (loader.resume if loader.paused else loader.pause)()
-        self._session.changed.emit()
+    def _update_sources(self) -> None:
+        sources = []
+        if self._state.preferences.watched_folder:
+            sources.append(tr("Watching a folder"))
+        if self._reception.port:
+            sources.append(tr("Receiving on port {port}").format(port=self._reception.port))
+        say(self.sources, " · ".join(sources))
 
-    def _update(self) -> None:
-        session, loader, receiver = self._session, self._session.loader, self._intake.receiver
-        self.progress.setVisible(
-            bool(session.current) and not session.opened(session.current).finished and not loader.paused
-        )
-        self.progress.setValue(round(100 * loader.share))
-        unscored = sum(entry.summary is None for entry in session.entries)
-        say(self._queue, self.tr("{0} to analyse").format(unscored) if unscored else "")
-        self.cancel.setText(self.tr("Resume") if loader.paused else self.tr("Cancel"))
-        self.cancel.setVisible(bool(unscored) or loader.paused)
-        sources = [self.tr("Watching a folder")] * bool(self._intake.watch)
-        sources += [self.tr("Receiving on port {0}").format(receiver.port)] if receiver else []
-        say(self._sources, " · ".join(sources))
+    def _update_profile(self) -> None:
+        profile = self._state.profile
         self.profile.setText(
-            self.tr("Profile {0} · model {1} ").format(session.profile.name, session.profile.model)
+            tr("Profile {name} · model {model}").format(name=profile.name, model=profile.model)
         )
-        self.to_default.setVisible(session.profile.name != DEFAULT)
+        self.to_default.setVisible(profile.name != DEFAULT)

@@ -1,6 +1,7 @@
 """Colours and the style sheet."""
 
 BACKGROUND, PANEL, RAISED, LINE = "#0f1216", "#171b21", "#232932", "#343c48"
+SELECTED = "#24476b"
 TEXT, MUTED, ACCENT = "#e3e7ec", "#98a3b1", "#62a8ea"
 ABNORMAL, NORMAL, CAUTION = "#f0855a", "#62a8ea", "#e8c15a"
 # Behind white text. The keys are the values of `Verdict`.
@@ -29,22 +30,38 @@ QPushButton, QToolButton {{
 QToolButton {{ padding: 3px 4px; }}
 QToolButton::menu-indicator {{ image: none; }}
 QPushButton:hover, QToolButton:hover {{ border-color: {MUTED}; }}
-QPushButton:checked, QToolButton:checked {{ background: #24476b; border-color: {ACCENT}; }}
+QPushButton:checked, QToolButton:checked {{ background: {SELECTED}; border-color: {ACCENT}; }}
 QPushButton[role="large"] {{ font-size: 15px; padding: 9px 12px; }}
+QPushButton[role="primary"] {{
+    font-size: 15px; font-weight: 600; padding: 9px 12px; background: #2a64a0; border-color: {ACCENT};
+}}
+QPushButton[role="primary"]:disabled {{ background: {RAISED}; border-color: {LINE}; }}
+QPushButton[role="list"] {{ font-size: 13px; text-align: left; }}
+QPushButton:focus, QComboBox:focus {{ border-color: {TEXT}; }}
 QLineEdit, QPlainTextEdit {{
     background: {BACKGROUND}; border: 1px solid {LINE}; border-radius: 4px; padding: 4px;
 }}
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {ACCENT}; }}
+QLineEdit[role="large"], QComboBox[role="large"], QCheckBox[role="large"] {{ font-size: 15px; }}
+QComboBox[role="large"] {{ min-height: 27px; }}
+QLineEdit[missing="true"], QComboBox[missing="true"] {{ background: #4d3a0c; }}
+QCheckBox[role="large"]::indicator {{ width: 18px; height: 18px; }}
+QCheckBox:focus {{ color: {ACCENT}; }}
+QLabel[role="step"] {{ font-size: 26px; font-weight: 600; color: white; }}
+QLabel[role="verdict"] {{ font-size: 15px; color: white; }}
+QLabel[role="name"] {{ font-size: 18px; font-weight: 600; }}
+QLabel[role="note"] {{ font-size: 14px; }}
+QLabel[role="reason"] {{ font-size: 14px; color: {CAUTION}; }}
 QAbstractItemView {{
     background: {BACKGROUND}; border: none; outline: 0;
-    selection-background-color: #24476b; selection-color: {TEXT};
+    selection-background-color: {SELECTED}; selection-color: {TEXT};
 }}
 QHeaderView::section {{ background: {PANEL}; color: {MUTED}; border: none; padding: 4px; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {LINE}; }}
 QTabBar::tab {{ padding: 6px 14px; color: {MUTED}; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {TEXT}; border-bottom-color: {ACCENT}; }}
 QMenu {{ border: 1px solid {LINE}; }}
-QMenu::item:selected, QMenuBar::item:selected {{ background: #24476b; }}
+QMenu::item:selected, QMenuBar::item:selected {{ background: {SELECTED}; }}
 QMenuBar::item {{ padding: 7px 10px; }}
 QCheckBox::indicator, QListWidget::indicator {{
     width: 11px; height: 11px; border: 1px solid {MUTED}; border-radius: 2px;

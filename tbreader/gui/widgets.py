@@ -134,3 +134,16 @@ def scrolling(widget: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(widget)
     return area
+
+
+def shortened(control: QWidget, text: str, width: int) -> str:
+    """A user's text for a button or menu: cut to a width, and with `&` shown, not read as a shortcut."""
+    return control.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width).replace("&", "&&")
+
+
+def set_property(widget: QWidget, name: str, value: object) -> None:
+    """Changes a property that the theme styles by."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()

@@ -1,125 +1,168 @@
-"""The main window: three workspaces on one session."""
+"""The main window: the workspaces on one shared state."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from tbreader.gui.exports import Exports
-from tbreader.gui.intake import Intake
+from tbreader.app.clinic.intake import Reception, WatchedFolder
+from tbreader.app.clinic.scoring import Scoring
+from tbreader.app.clinic.upkeep import Upkeep
+from tbreader.app.preferences import load_preferences
+from tbreader.app.state import AppState
+from tbreader.common.language import mark, tr
+from tbreader.gui.application import speak
+from tbreader.gui.dialogs import ask_reader
 from tbreader.gui.menus import Menus
-from tbreader.gui.session import Session
 from tbreader.gui.status import Status
-from tbreader.gui.widgets import action, button, column, confirmed, label, panel, row, say, tool
-from tbreader.gui.workspaces.review import Review
-from tbreader.gui.workspaces.teach import Teach
-from tbreader.gui.workspaces.triage import Triage
+from tbreader.gui.warning_bar import WarningBar
+from tbreader.gui.widgets import action, button, column, panel, row, shortened, tool
+from tbreader.gui.workers import Workers
+from tbreader.gui.workspace import Workspace
 
 SIZE = (1366, 728)
-Workspace = Triage | Review | Teach
+READER_WIDTH = 220
+
+
+@dataclass(frozen=True)
+class Mode:
+    """A workspace that is named, not imported, so that the window opens without its code."""
+
+    title: str
+    module: str
+    widget: str
+
+
+TRIAGE = "triage"
+MODES = {
+    TRIAGE: Mode(mark("Triage"), "tbreader.gui.clinic.workspace", "Triage"),
+    "review": Mode(mark("Review"), "tbreader.gui.review.workspace", "Review"),
+    "teach": Mode(mark("Teach"), "tbreader.gui.teach.workspace", "Teach"),
+    "month": Mode(mark("Month"), "tbreader.gui.programme.month_page", "MonthPage"),
+}
 
 
 class Window(QMainWindow):
+    """Opens in `mode`, or else in the workspace that was used last."""
+
+    language_chosen = Signal(str)
+
     def __init__(self, mode: str | None = None) -> None:
         super().__init__()
+        speak(load_preferences()[0].language)
         self.setWindowTitle("tbreader")
         self.setAcceptDrops(True)
         self.resize(*SIZE)
-        self.session = session = Session(self)
-        self.exports, self.intake = Exports(self, session), Intake(session)
-        self.menus, self.status = (
-            Menus(self, session, self.exports, self.intake),
-            Status(session, self.intake),
-        )
+        self._workers = Workers()
+        self.state = state = AppState(self._workers)
+        self.reception = Reception(state)
+        self.opened: list[Path] = []  # what workspaces other than Triage were given
+        self._built: dict[str, Workspace] = {}
+        self._stack = QStackedWidget()
+        self.menus = Menus(self)
+        self.status = Status(state, self.reception)
+        self._corner = self._mode_bar()
+        self.menus.setCornerWidget(self._corner)
         self.setMenuBar(self.menus)
         self.setStatusBar(self.status)
-        self._builders: dict[str, Callable[[], Workspace]] = {
-            "triage": partial(Triage, session, self.exports),
-            "review": partial(Review, session),
-            "teach": partial(Teach, session),
-        }
-        self._built: dict[str, Workspace] = {}
-        names = (self.tr("Triage"), self.tr("Review"), self.tr("Teach"))
-        self._modes = {
-            key: action(self, name, partial(self.switch, key), f"Ctrl+{number}", checked=False)
-            for number, (key, name) in enumerate(zip(self._builders, names, strict=True), 1)
+        body = column(WarningBar(self, state.warnings), self._stack, grow=self._stack)
+        body.setSpacing(0)
+        self.setCentralWidget(panel(body))
+        state.preferences_changed.connect(self._update_bar)
+        self._show(mode or state.preferences.mode)
+        Upkeep(state).start()
+        Scoring(state).start()
+
+    def start_intake(self) -> None:
+        """Begins to watch the folder and to receive films, as far as the settings ask."""
+        WatchedFolder(self.state).start()
+        self.reception.start()
+
+    def switch(self, mode: str) -> None:
+        """Goes to a workspace, and remembers it for the next start."""
+        if mode != self.mode:
+            self.workspace.left()
+            self._show(mode)
+        self.state.set_preferences(mode=self.mode)
+        self._update_bar()
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """Hands films or folders to the workspace on screen, or to Triage if it takes none."""
+        if not paths:
+            return
+        if not self.workspace.open_paths(paths):
+            self.switch(TRIAGE)
+            self.workspace.open_paths(paths)
+        elif self.mode != TRIAGE:
+            self.opened += paths
+
+    def open_demo(self) -> None:
+        """Shows the demo film in the workspace on screen, or else in Triage."""
+        if not self.workspace.open_demo():
+            self.switch(TRIAGE)
+            self.workspace.open_demo()
+
+    def shut_down(self) -> None:
+        """Ends the work in the background, and frees the port."""
+        self._workers.close()
+        self.reception.stop()
+
+    def _show(self, mode: str) -> None:
+        mode = mode if mode in MODES else TRIAGE
+        if mode not in self._built:
+            widget = getattr(import_module(MODES[mode].module), MODES[mode].widget)
+            self._built[mode] = widget(self.state)
+            self._stack.addWidget(self._built[mode])
+        self.mode = mode
+        self.workspace = self._built[mode]
+        self._stack.setCurrentWidget(self.workspace)
+        self._update_bar()
+        self.workspace.entered()
+
+    def _mode_bar(self) -> QWidget:
+        state = self.state
+        self._switches = {
+            name: action(self, tr(mode.title), partial(self.switch, name), f"Ctrl+{number}", checked=False)
+            for number, (name, mode) in enumerate(MODES.items(), 1)
         }
         self.hide_identity = action(
             self,
-            self.tr("Hide identity"),
-            lambda: session.set_preferences(hide_identity=self.hide_identity.isChecked()),
+            tr("Hide identity"),
+            lambda: state.set_preferences(hide_identity=self.hide_identity.isChecked()),
             "Ctrl+H",
-            session.preferences.hide_identity,
+            checked=False,
         )
-        self._corner = panel(
-            row(
-                button(self.tr("Open…"), self.menus.open_films),
-                *map(tool, self._modes.values()),
-                tool(self.hide_identity),
-                margin=3,
-            )
-        )
-        self.menus.setCornerWidget(self._corner)
-        self.warning, self.unsaved, self._stack = label(role="banner"), label(role="banner"), QStackedWidget()
-        self._warning_bar = panel(
-            row(self.warning, button(self.tr("Dismiss"), partial(self._warn, "")), grow=self.warning)
-        )
-        self.setCentralWidget(panel(column(self._warning_bar, self.unsaved, self._stack, grow=self._stack)))
-        self._warn("")
-        session.warned.connect(self._warn)
-        self.exports.finished.connect(self.status.tell)
-        self.switch(
-            mode or (session.preferences.mode if session.preferences.mode in self._builders else "review"),
-            remember=False,
-        )
-        session.changed.connect(self._refresh)
+        self.reader = button("", partial(ask_reader, self, state))
+        open_films = button(tr("Open…"), self.menus.open_films)
+        switches = map(tool, self._switches.values())
+        return panel(row(self.reader, open_films, *switches, tool(self.hide_identity), margin=3))
 
-    def switch(self, mode: str, remember: bool = True) -> None:
-        """Each workspace is built when it is first used."""
-        if mode not in self._built:
-            self._built[mode] = self._builders[mode]()
-            self._stack.addWidget(self._built[mode])
-        self.workspace = self._built[mode]
-        self._stack.setCurrentWidget(self.workspace)
-        for key, switch in self._modes.items():
-            switch.setChecked(key == mode)
-        if mode != "review":  # the others show results, so reading is no longer blind
-            self.session.set_preferences(blind=False)
-        if remember:
-            self.session.set_preferences(mode=mode)
-        self._refresh()
-
-    def _refresh(self) -> None:
-        self.workspace.refresh()
-        records = self.session.records
-        text = self.tr(
-            "{0} changes are not saved yet ({1}). They are kept and tried again. Do not close the window."
-        )
-        say(self.unsaved, text.format(len(records.unsaved), records.problem) if records.unsaved else "")
-
-    def _warn(self, message: str) -> None:
-        self.warning.setText(message)
-        self._warning_bar.setVisible(bool(message))
+    def _update_bar(self) -> None:
+        for name, switch in self._switches.items():
+            switch.setChecked(name == self.mode)
+        self.hide_identity.setChecked(self.state.preferences.hide_identity)
+        reader = self.state.reader
+        text = tr("Reader: {name}").format(name=reader) if reader else tr("Give your name…")
+        self.reader.setText(shortened(self.reader, text, READER_WIDTH))
+        self._corner.adjustSize()
+        self.menus.setCornerWidget(self._corner)  # the bar lays its corner out only when it is set
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.session.open(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if focused := self.focusWidget():  # so that a note being typed is stored
-            focused.clearFocus()
-        self.session.records.flush()
-        question = self.tr(
-            "Some reads could not be saved. File > Export can write them to another drive. Close "
-            "anyway, and lose them?"
-        )
-        if self.session.records.unsaved and not confirmed(self, question):
-            return event.ignore()
-        self.intake.stop_receiving()
-        self.session.workers.close()
-        return event.accept()
+        self.workspace.left()
+        if not all(workspace.may_close() for workspace in self._built.values()):
+            self.workspace.entered()
+            event.ignore()
+            return
+        self.shut_down()
+        event.accept()

@@ -1,5 +1,6 @@
 """How a workspace plugs into the window."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,6 +37,10 @@ class Workspace(QWidget):
 
     def left(self) -> None:
         """It is going off screen, or the window is closing: the time to store what is being typed."""
+
+    def when_stored(self, then: Callable[[], object]) -> None:
+        """Stores what is being typed, and calls `then` once `shown_result` has it."""
+        then()
 
     def shown_result(self) -> "ShownResult | None":
         """What the File menu prints, saves and sends. None without a result, or while it is concealed."""

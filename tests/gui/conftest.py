@@ -1,40 +1,52 @@
+import gc
+
 import cv2
 import pytest
 from writing import write_dicom
 
-from tbreader.gui.application import application
+from tbreader.gui.application import application, speak
 from tbreader.gui.window import Window
+
+PATIENCE_MS = 120_000
 
 
 @pytest.fixture
 def open_window(qtbot):
+    """Opens real windows. `open_window.settle(window)` waits until one has nothing left to do."""
     application()
     windows = []
 
-    def opener(mode, *paths):
+    def opener(mode=None, *paths):
         window = Window(mode)
         windows.append(window)
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)
-        if paths:
-            window.session.open(paths)
-            settle(window)
+        window.open_paths(list(paths))
+        settle(window)
         return window
 
     def settle(window):
-        session = window.session
-        qtbot.waitUntil(
-            lambda: session.opened(session.current).finished and not session.loader.waiting, timeout=60_000
-        )
-        qtbot.wait(300)
+        idle_checks = 0
+
+        def stays_idle():
+            nonlocal idle_checks
+            is_busy = window.workspace.is_busy() or window.state.loader.waiting
+            idle_checks = 0 if is_busy else idle_checks + 1
+            return idle_checks > 10
+
+        qtbot.waitUntil(stays_idle, timeout=PATIENCE_MS)
 
     opener.settle = settle
+    gc.disable()  # as in the program: a worker's thread must not free Qt objects
     yield opener
     for window in windows:
-        window.session.records.unsaved.clear()
-        window.close()
+        window.shut_down()
+        window.hide()
         window.deleteLater()
+    gc.enable()
+    gc.collect()
+    speak("en")
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""The Triage workspace, and the dialogs of the clinic's day."""
