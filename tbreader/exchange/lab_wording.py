@@ -33,6 +33,7 @@ class Wording(NamedTuple):
 
 # Patterns for whole words, as `folded` leaves them. The first that matches counts.
 _WORDS = {
+    "unclear": r"\+ ?/ ?-|(?:not|pas|sans|sin|sem|without|не|без)$",  # in doubt, or cut short
     "nothing": r"n/?a|#n/a|nan|null|\?|unknown|untested|not (?:tested|done|applicable|available)|inconnue?"
     r"|non (?:fait|teste|realise)e?|desconocido|desconhecido|n(?:o|ao) realizad[oa]|неизвестно"
     r"|не (?:проводил|исследова)\w+",
@@ -44,15 +45,15 @@ _WORDS = {
     "trace": r"traces?|trazas?|tracos?|vestigios?|следы|следов\w+",
     "positive": r"positi(?:ve|f|vo|va)|pos|[123]? ?\++(?:ve)?|yes|true|oui|vrai|si|sim|verdade?i?r[oa]|да"
     r"|истина|полож\w*|abnormal|scanty",
-    "negative": r"negati(?:ve|f|vo|va)|neg|(?<!\w)-ve|false|faux|falso|ложь|отр(?:иц\w*)?|normal|absente?|ausente"
-    r"|(?:un|in)detec\w+|отсутств\w+|не(?:обнаруж|выявл)\w+",
+    "negative": r"negati(?:ve|f|vo|va)|neg|(?<!\w)-ve|false|faux|falso|ложь|отр(?:иц\w*)?"
+    r"|normal|absente?|ausente|(?:un|in)detec\w+|отсутств\w+|не(?:обнаруж|выявл)\w+",
     "no": r"not?|non|nao|pas|sans|sin|sem|aucune?|without|не|нет|без",
     "detected": r"detec(?:ted|table|tee?s?|tad[oa]s?|tavel|ta|to)|seen|found|presente?|isolated|growth"
     r"|обнаруж\w+|выявл\w+",
-    "amount": r"very|high|medium|low|tres|eleve|haut|moyen|faible|bas|mu(?:y|ito)|alt[oa]|medi[oa]|bai?[jx][oa]"
-    r"|очень|высок\w+|средн\w+|низк\w+",
-    "filler": r"mtb ?[/-] ?rif|(?:gene ?)?xpert|ultra|result\w*|complex[eo]?|complejo|dna|adn|днк|for|to|of|and"
-    r"|with|is|was|a|la|de|en|se|et|y|e|avec|con|com|para|к|и|с",
+    "amount": r"very|high|medium|low|tres|eleve|haut|moyen|faible|bas|mu(?:y|ito)|alt[oa]|medi[oa]"
+    r"|bai?[jx][oa]|очень|высок\w+|средн\w+|низк\w+",
+    "filler": r"mtb ?[/-] ?rif|(?:gene ?)?xpert|ultra|result\w*|complex[eo]?|complejo|dna|adn|днк"
+    r"|for|to|of|and|with|is|was|a|la|de|en|se|et|y|e|avec|con|com|para|к|и|с",
     "tb": r"mtbc?|tbc?|m\.? ?tb|(?:m\.? ?|mycobacterium )?tuberculos(?:is|e)|afb|baar|bk|мбт|мтб|тб|кум",
     "resistant": r"resist(?:ant|ante|ente)|rr|устоичив(?:а|ы|ые|ыи)?|резистент(?:ен|н[аы]|ные|ныи)",
     "sensitive": r"sensitive|susceptible|sensible|sensivel|чувствит\w+",
@@ -60,7 +61,7 @@ _WORDS = {
 }
 _WORD = re.compile(
     "|".join(rf"(?P<{kind}>(?:{pattern})(?!\w))" for kind, pattern in _WORDS.items())
-    + r"|(?P<stop>[;,/|.()\[\]]|(?<= )-(?= ))|(?P<other>\w+|[^\s:_-])"
+    + r"|(?P<stop>[;,/|.()\[\]]|(?<= )-(?= ))|(?P<other>\w+|[^\s:-])"
 )
 _ON_RIFAMPICIN = {"rifampicin", "resistant", "sensitive"}
 _ALONE = {
@@ -85,7 +86,7 @@ _CODES = {
 @lru_cache(maxsize=1024)
 def read_result(text: str) -> Wording | None:
     """What a result's cell says, such as `MTB not detected; RIF resistance not detected`. None if unclear."""
-    plain = folded(text)
+    plain = folded(text.replace("_", " "))
     if plain in _CODES:
         return _CODES[plain]
     if binary := _BINARY.fullmatch(plain):

@@ -1,76 +1,56 @@
 """Scores a site's labelled films, for calibration and for teaching."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
-
-import numpy as np
 
 from tbreader.common.batch import run_batch
-from tbreader.common.errors import InputError
-from tbreader.engine.scoring.calibration import Calibration, calibrate, check_request
 from tbreader.engine.scoring.population import Population
-from tbreader.engine.scoring.profiles import Profile, check_new_name
+from tbreader.engine.scoring.profile_files import Reference
+from tbreader.engine.scoring.profiles import Profile
 from tbreader.reports.results import SCORED, result_of
-from tbreader.research.labels.index import Case, Reference, labelled_films
+from tbreader.research.labels.index import Case
 
 Counter = Callable[[int, int], None]  # gets the films done and their total; may raise to cancel
 
 
 @dataclass(frozen=True)
+class TestedFilm:
+    patient: str
+    positive: bool
+    subscores: dict[str, float]
+    flagged: bool  # when the person was screened, as far as that is known
+
+
+@dataclass(frozen=True)
 class SiteFilms:
-    tested: list[tuple[Case, dict[str, float]]]  # with their subscores
-    untested_scores: list[float]
-    refusals: list[tuple[Case, str]]
-    reference: Reference
+    """What a site's films showed, beside their results."""
+
+    tested: list[TestedFilm] = field(default_factory=list)
+    untested_flagged: list[bool] = field(default_factory=list)  # for each film without a result
+    refusals: list[tuple[Case, str]] = field(default_factory=list)
 
     @property
     def population(self) -> Population:
-        cases = [case for case, _ in self.tested]
-        subscores = [values for _, values in self.tested]
+        """The tested films."""
         return Population.of(
-            subscores, [case.label(self.reference) for case in cases], [case.patient for case in cases]
+            [film.subscores for film in self.tested],
+            [film.positive for film in self.tested],
+            [film.patient for film in self.tested],
         )
 
 
 def score_site(cases: list[Case], profile: Profile, reference: Reference, counter: Counter) -> SiteFilms:
-    films = SiteFilms([], [], [], reference)
+    """Analyses every film, on all cores."""
+    films = SiteFilms()
     results = run_batch(partial(result_of, profile=profile), (case.path for case in cases))
     for done, (case, result) in enumerate(zip(cases, results, strict=True), 1):
+        positive = case.label(reference)
         if result["status"] != SCORED:
             films.refusals.append((case, result["reason"]))
-        elif case.label(reference) is None:
-            films.untested_scores.append(result["score"])
+        elif positive is None:
+            films.untested_flagged.append(result["flagged"])
         else:
-            films.tested.append((case, result["subscores"]))
+            films.tested.append(TestedFilm(case.patient, positive, result["subscores"], result["flagged"]))
         counter(done, len(cases))
     return films
-
-
-def calibrate_site(
-    labels: Path,
-    name: str,
-    present: Profile,
-    sensitivity: float,
-    reference: Reference,
-    rule: str,
-    counter: Counter,
-) -> Calibration:
-    """Whatever can be refused without scoring a film is refused first. Nothing is saved."""
-    check_new_name(name)
-    cases = labelled_films(labels, reference)
-    results = [case.label(reference) for case in cases]
-    check_request(results.count(True), results.count(False), sensitivity)
-    films = score_site(cases, present, reference, counter)
-    left_out = [f"Left out {case.path.name}: {reason}" for case, reason in films.refusals[:5]]
-    if films.refusals:
-        left_out.insert(0, f"{len(films.refusals)} of {len(cases)} films could not be scored.")
-    try:
-        calibration = calibrate(
-            name, present, films.population, np.array(films.untested_scores), sensitivity, rule
-        )
-    except InputError as error:
-        raise InputError("\n".join([str(error), *left_out])) from error
-    calibration.notes.extend(left_out)
-    return calibration

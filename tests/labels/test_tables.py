@@ -1,6 +1,8 @@
+import openpyxl
 import pytest
 
 from tbreader.common.errors import InputError
+from tbreader.common.spreadsheet import table_file
 from tbreader.research.labels.index import labelled_films, read_index
 from tbreader.research.labels.outlines import read_findings
 
@@ -12,6 +14,7 @@ from tbreader.research.labels.outlines import read_findings
         "\ufeffFile;TB;Age\r\na.png;Yes;4,5\r\n;;\r\nb.png;NO;\r\n",
         "Results, March\n\n FILE \ttb\tage\na.png\tpositive\t4.5\n\nb.png\tFALSE\tn/a",
         'sep=,\n"file", "tb", "age",\r"a.png", "1.0", "4,5",\rb.png,0',
+        'file,tb,age,note\na.png,MTB DETECTED,54 months,"two\nlines, here"\nb.png,MTB not detected,,5" film',
     ],
 )
 def test_spreadsheet_forms_read_alike(text, tmp_path):
@@ -31,7 +34,15 @@ def test_spreadsheet_forms_read_alike(text, tmp_path):
         (b"file,tb\na,1\na,0", "line 3: a is listed twice"),
         (b"file,tb\na,1,0", "more cells"),
         (b"file,tb,TB\na,1,0", "two columns"),
-        (b"file,tb\n\xe9,1", "UTF-8"),
+        (b"file,tb,age\na,1,old", "line 2: age is 'old'"),
+        (b"\x89PNG\0\0\0", "not a table"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b'file,tb\na,1\n"b,0\nc,1', "line 3: a quote"),
+        (b'file,tb,note\na,1,"one\nb,0,two\nc,1,"three"', "line 2: a quote"),
+        (b'file,tb,note\na,1,"one\nb,0,two\nc,1,5"', "line 2: a quote"),
+        (b'file,tb,note\na,1,\nb,0,"last', "line 3: a quote"),
+        (b'"file,tb\na,1', "line 1: a quote"),
+        pytest.param(b'file,tb\n"' + b"a,1\n" * 50_000, "line 2: a quote", id="long quote"),
         (b"file,tb\n", "no films"),
     ],
 )
@@ -39,6 +50,28 @@ def test_ambiguous_tables_name_the_cause(content, cause, tmp_path):
     (tmp_path / "t.csv").write_bytes(content)
     with pytest.raises(InputError, match=cause):
         read_index(tmp_path / "t.csv")
+
+
+def test_a_workbook_reads_like_its_csv(tmp_path):
+    rows = [
+        ["Results, March"],
+        [],
+        ["File", "TB", "Patient"],
+        ["é.png", "trace", 7],
+        ["b.png", "invalid", "007"],
+    ]
+    for name in ("t.xlsx", "t.csv"):
+        (tmp_path / name).write_bytes(table_file(tmp_path / name, rows))
+        cases = [(case.path.name, case.tb, case.patient) for case in read_index(tmp_path / name)]
+        assert cases == [("é.png", True, "7"), ("b.png", None, "007")]
+
+
+def test_a_workbook_with_a_far_away_cell_is_refused_before_it_fills_the_memory(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active["A1"] = workbook.active["XFD3000"] = "file"
+    workbook.save(tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="over the limit"):
+        read_index(tmp_path / "t.xlsx")
 
 
 def test_nlm_folders_are_labelled_by_name_without_their_masks(tmp_path):

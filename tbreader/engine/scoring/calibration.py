@@ -23,12 +23,20 @@ BY_CHANCE = 0.01  # labels are not believed if chance gives their AUC more often
 
 
 @dataclass(frozen=True)
+class Screening:
+    """Whose films were flagged when they were screened, which is what decided who was tested."""
+
+    tested_flagged: Array  # in the order of the tested films
+    untested_flagged: Array
+
+
+@dataclass(frozen=True)
 class _Site:
     """A site's tested films under the present profile."""
 
     tested: Population
     scores: Array
-    flagged: Array
+    flagged: Array  # now, or when screened
     weights: Array  # how many screened people each film stands for
     sensitivity: float  # wanted
 
@@ -57,15 +65,15 @@ class _Site:
 
 
 def calibrate(
-    name: str, present: Profile, shipped: Profile, tested: Population, untested_flagged: Array, aim: Aim
+    name: str, present: Profile, shipped: Profile, tested: Population, screening: Screening, aim: Aim
 ) -> Calibration:
-    """Raises InputError where the films cannot support a safe profile, or a better one than the present.
-
-    `untested_flagged` says of each person without a result whether their film was flagged.
-    """
+    """Raises InputError where the films cannot support a safe profile, or a better one than the present."""
     scores = tested.scores(present.combination)
     flagged = scores >= present.threshold
-    site = _Site(tested, scores, flagged, _weights(flagged, untested_flagged), aim.sensitivity)
+    ever_flagged = flagged | screening.tested_flagged
+    site = _Site(
+        tested, scores, ever_flagged, _weights(ever_flagged, screening.untested_flagged), aim.sensitivity
+    )
     check_request(site.tally, aim.sensitivity)
     _check_labels(tested.scores(shipped.combination), tested.labels)
     before = Performance(present.threshold, auc(scores, tested.labels), Confusion.of(flagged, tested.labels))
@@ -86,13 +94,14 @@ def calibrate(
             note = tr("The combination is refitted, with the rule '{rule}'.").format(rule=aim.rule)
     _check_offer(site.tally, before, after)
 
+    screened = len(scores) + len(screening.untested_flagged)
     is_refitted = combination is not present.combination
     marked = [after.threshold] if is_refitted else [after.threshold, present.threshold]
     return Calibration(
         replace(present, name=name, threshold=after.threshold, combination=combination),
         before,
         after,
-        threshold_rows(scores, tested.labels, site.weights, len(scores) + len(untested_flagged), marked),
+        threshold_rows(scores, tested.labels, site.weights, screened, marked),
         is_refitted,
         [note, *_notes_on_testing(site)],
     )
@@ -129,7 +138,8 @@ def _why_not_refit(tally: Tally) -> str:
     if min(tally.positives, tally.negatives) >= FEWEST_TO_REFIT and not tally.unflagged_lacking:
         return ""
     return tr(
-        "The combination is kept: refitting needs {fewest} films of each class, {unflagged} of them unflagged."
+        "The combination is kept: refitting needs {fewest} films of each class, "
+        "{unflagged} of them unflagged."
     ).format(fewest=FEWEST_TO_REFIT, unflagged=tally.unflagged_needed)
 
 
@@ -154,8 +164,9 @@ def _check_offer(tally: Tally, before: Performance, after: Performance) -> None:
     if _is_worse(after.confusion, before.confusion):
         raise InputError(
             tr(
-                "Keep the present profile. A new one would be worse on both counts: sensitivity {sensitivity} "
-                "against {present_sensitivity}, and specificity {specificity} against {present_specificity}."
+                "Keep the present profile. A new one would be worse on both counts: sensitivity "
+                "{sensitivity} against {present_sensitivity}, and specificity {specificity} "
+                "against {present_specificity}."
             ).format(
                 sensitivity=f"{after.confusion.sensitivity:.1%}",
                 present_sensitivity=f"{before.confusion.sensitivity:.1%}",

@@ -35,6 +35,20 @@ class Calibration:
             positives=counts.found + counts.missed, negatives=counts.cleared + counts.false_alarms
         )
 
+    def change_in_words(self) -> str:
+        """Before and after, for someone who does not read ROC tables."""
+        before, after = self.before.confusion, self.after.confusion
+        return tr(
+            "The new threshold is {threshold}. Of 100 people with TB it flags {found} (now {found_now}). "
+            "Of 100 people without TB it flags {false} (now {false_now})."
+        ).format(
+            threshold=f"{self.after.threshold:.1f}",
+            found=round(100 * after.sensitivity),
+            found_now=round(100 * before.sensitivity),
+            false=round(100 * (1 - after.specificity)),
+            false_now=round(100 * (1 - before.specificity)),
+        )
+
     def comparison_table(self) -> list[list[str]]:
         """The present profile and the new one, under a header."""
         table = [["", tr("Threshold"), tr("AUC"), tr("Sensitivity"), tr("Specificity")]]

@@ -1,6 +1,7 @@
 """Profiles as they are stored: readable whichever models they were made for."""
 
 import re
+from datetime import date
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal
@@ -109,3 +110,8 @@ def free_name(name: str) -> str:
             break
         name = f"{stem}-{number}"
     return name
+
+
+def dated_name() -> str:
+    """A free name for a profile that is made today."""
+    return free_name(f"site {date.today().isoformat()}")

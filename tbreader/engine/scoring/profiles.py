@@ -27,7 +27,7 @@ from tbreader.engine.scoring.profile_files import (
     profile_path,
     read_stored,
 )
-from tbreader.engine.subscores.registry import MEANINGS
+from tbreader.engine.subscores.names import MEANINGS
 
 DEFAULT_FILE = "profile.json"
 ACTIVE_FILE = "active-profile"

@@ -1,0 +1,112 @@
+# ruff: noqa: RUF001
+"""Finds the columns of a lab's sheet, whatever the lab calls them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tbreader.common.errors import InputError
+from tbreader.common.language import tr
+from tbreader.exchange.table import Row, read_rows
+
+# Patterns for a whole heading, as `table` names columns, less its small words. The best comes first.
+_PATIENT = r"(?:patient|pt|client|paciente|utente|пациента?)"
+_NUMBER = r"(?:id|no?|nr|num|number|numero|code|codigo|identifier|identifiant|identifica\w+|номер|код|ид)"
+_RESULT = r"(?:results?|resultats?|resultados?|результаты?)"
+_DATE = r"(?:date|fecha|data|дата)"
+_ANY_TEST = r"(?:tb|mtb|мбт|lab|test(?:ed?)?|sputum|final|prueba|examen?|анализа?|теста?|исследования)"
+_DATE_FORMAT = r"(?:_(?:[dmyjaдмг]{1,4}))*"
+_HEADINGS = {
+    "patient_id": (
+        rf"{_PATIENT}_?{_NUMBER}|{_NUMBER}_?{_PATIENT}",
+        r"id|pid|mrn|identifiant|identificador|ид",
+        _PATIENT,
+    ),
+    "date": (
+        rf"(?:{_RESULT}_{_DATE}|{_DATE}_(?:{_RESULT}|reported|результата)){_DATE_FORMAT}",
+        rf"(?:{_ANY_TEST}_{_DATE}|{_DATE}_{_ANY_TEST}){_DATE_FORMAT}",
+        rf"{_DATE}(?:_time)?{_DATE_FORMAT}",
+        rf"(?:(?:collection|sample|specimen|report|xpert|start|end)_(?:{_DATE}|time)"
+        rf"|{_DATE}_(?:collect\w+|received|sample|specimen|prelevement|muestra|coleta|сбора)){_DATE_FORMAT}",
+    ),
+    "rifampicin": (
+        rf"(?:{_RESULT}_)?(?:(?:resist|устоичив)[^_]*_)?(?:rr|rif|rifampi[^_]+|риф[^_]*)"
+        rf"(?:_resist[^_]*)?(?:_{_RESULT})?",
+    ),
+    "name": (rf"(?:{_PATIENT}_|full_)?(?:name|nom|nombre|nome|фио)(?:_{_PATIENT})?",),
+    "test": (r"test|test_(?:type|name)|type_test|assay|method|methode|metodo|prueba|teste|тест|метод",),
+}
+_TESTS = {
+    "Xpert": r"(?:gene_?)?xpert(?:_mtb)?(?:_rif)?(?:_ultra)?|mtb_rif|trm(?:_tb)?",
+    "Truenat": r"truenat",
+    "Smear": r"smear|afb|baar|microscop\w[ea]?|baciloscopia|микроскопия|мазок",
+    "Culture": r"culture|cultivo|cultura|посев",
+    "": rf"(?:{_ANY_TEST}_)*{_RESULT}(?:_{_ANY_TEST})*|tb|mtb|мбт",
+}
+_SMALL_WORDS = {"of", "the", "s", "de", "du", "d", "l", "la", "del", "do", "da", "a", "к"}
+_RESULT_OF = "result "  # then the test's name, if its heading gives one
+
+
+@dataclass(frozen=True)
+class LabRow:
+    """One test on the sheet, still in the lab's words. A line with several result columns gives several."""
+
+    place: str
+    patient_id: str
+    name: str
+    test: str
+    result: str
+    rifampicin: str
+    date: str
+
+
+def read_lab_sheet(path: Path) -> list[LabRow]:
+    """Raises InputError unless it has columns for the patient's ID and a result."""
+    rows = read_rows(path, _naming)
+    if rows is None:
+        raise InputError(
+            tr(
+                "{file} has no header line that names a patient ID and a result. Head those columns "
+                "'Patient ID' and 'Result', and the column of dates 'Date'."
+            ).format(file=path)
+        )
+    return [test for row in rows for test in _tests_of(row)]
+
+
+def _naming(names: list[str]) -> list[str] | None:
+    """Our names for the columns that we use, and none for the others."""
+    headings = ["_".join(word for word in name.split("_") if word not in _SMALL_WORDS) for name in names]
+    ours = [""] * len(headings)
+    for test, pattern in _TESTS.items():
+        for column in _best_columns(headings, [rf"(?:{_RESULT}_)?(?:{pattern})(?:_{_RESULT})?"]):
+            ours[column] = _RESULT_OF + test
+    has_result = any(ours)
+    for name, patterns in _HEADINGS.items():
+        for column in _best_columns(headings, patterns):
+            ours[column] = name  # two that fit equally are refused, as two columns of one name
+    return ours if has_result and "patient_id" in ours else None
+
+
+def _best_columns(headings: list[str], patterns: Iterable[str]) -> list[int]:
+    for pattern in patterns:
+        if columns := [column for column, heading in enumerate(headings) if re.fullmatch(pattern, heading)]:
+            return columns
+    return []
+
+
+def _tests_of(row: Row) -> list[LabRow]:
+    """A line without any result still gives one, so that it is counted."""
+    columns = [_RESULT_OF + test for test in _TESTS if row.text(_RESULT_OF + test)] or [_RESULT_OF]
+    return [
+        LabRow(
+            place=row.place,
+            patient_id=row.text("patient_id"),
+            name=row.text("name"),
+            test=column.removeprefix(_RESULT_OF) or row.text("test"),
+            result=row.text(column),
+            rifampicin="" if column == _RESULT_OF + "Smear" else row.text("rifampicin"),
+            date=row.text("date"),
+        )
+        for column in columns
+    ]

@@ -1,0 +1,50 @@
+"""Fills a register with made-up people, without any film being analysed."""
+
+import hashlib
+from datetime import date
+from itertools import count
+
+import numpy as np
+
+from tbreader.engine.assessment import Assessment
+from tbreader.engine.scoring.population import NAMES, Population
+from tbreader.films.film import Identity
+from tbreader.register.care import LabResult, Result
+from tbreader.register.events import Arrived, Assessed, CareAdded
+from tbreader.register.ids import film_id_of
+from tbreader.register.records import Source
+
+MAY_6 = date(2024, 5, 6)
+_serial = count()
+
+
+def film(patient_id, taken=MAY_6, score=10.0, care=(), unit="Van", model="m1", subscores=None, **who):
+    """The changes that register one film. `who` are the other fields of its Identity."""
+    digest = hashlib.sha256(str(next(_serial)).encode()).hexdigest()
+    who = {"name": f"Test Person{patient_id}", "age": 40.0, "sex": "F", **who}
+    arrival = Arrived(
+        digest, Source.COMMAND, Identity(patient_id=patient_id, taken=taken, **who), "a.dcm", unit
+    )
+    assessment = Assessment(model, "default", 50.0, score, subscores=subscores or {})
+    return [arrival, Assessed(assessment), *map(CareAdded, care)]
+
+
+def screen(register, *films):
+    """Registers them, and returns their IDs."""
+    ids = [film_id_of(changes[0].digest) for changes in films]
+    with register.store.writing() as journal:
+        for film_id, changes in zip(ids, films, strict=True):
+            journal.add(film_id, *changes)
+    return ids
+
+
+def result(positive, day=MAY_6):
+    return LabResult(day, Result.POSITIVE if positive else Result.NEGATIVE)
+
+
+def population(positives, negatives, gap=1.0, seed=0):
+    """Every subscore is higher in TB by `gap`, under noise that they share and noise of their own."""
+    rng = np.random.default_rng(seed)
+    labels = np.arange(positives + negatives) < positives
+    shared = rng.normal(0, 0.35, (len(labels), 1)) + gap * labels[:, None]
+    return Population(shared + rng.normal(0, 0.3, (len(labels), len(NAMES))), labels, np.arange(len(labels)))
