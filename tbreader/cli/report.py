@@ -13,10 +13,11 @@ from tbreader.engine.assessing import assess, refused
 from tbreader.engine.assessment import Assessment
 from tbreader.engine.networks import default_models
 from tbreader.engine.scoring.profiles import Profile, load_profile
-from tbreader.films.film import Film, Identity
-from tbreader.films.reading import decode_film, film_bytes
+from tbreader.films.film import Film
+from tbreader.films.reading import decode_film, describe_film, film_bytes
 from tbreader.register.database import RegisterError
 from tbreader.register.register import Register
+from tbreader.register.replay import is_provisional
 from tbreader.reports.given import check_age, given, with_given
 from tbreader.reports.report import Report, report_of_case, report_of_film
 
@@ -83,18 +84,19 @@ def _open(path: Path, profile: Profile) -> Opened:
 
 def _report(opened: Opened, options: Namespace) -> Report:
     """With all that the register holds on the film. What it once said stands, unless a profile is named."""
-    header = opened.film.identity if opened.film else Identity()
+    header = opened.film.identity if opened.film else describe_film(opened.content).identity
     typed = given(header, options.age, options.name)
     register = Register()
     try:
-        case = register.find(options.film) if opened.content and register.exists() else None
+        case = register.films.find(opened.content) if opened.content and register.exists() else None
     except RegisterError as error:
         _warn(str(error))
         return report_of_film(header, opened.assessment, options.film.name, typed, doubts=(error.message,))
     if case is None:
         return report_of_film(header, opened.assessment, options.film.name, typed)
-    assessment = None if options.profile else case.film.assessment
-    return report_of_case(with_given(case, typed), assessment or opened.assessment)
+    stored = case.film.assessment
+    stands = stored is not None and not options.profile and (stored.flagged or not is_provisional(stored))
+    return report_of_case(with_given(case, typed), stored if stands else opened.assessment)
 
 
 def _warn(text: str) -> None:

@@ -39,7 +39,7 @@ def run(options: Namespace) -> int:
         return _write_table(job, profile, options)
     if not options.json:
         print(f"Model {profile.model}, profile {profile.name}, threshold {profile.threshold}")
-        print(f"Score  {'Verdict':<19}  {'Next step':<9}  File")
+        print(f"Score  {'Verdict':<19}  {'Next step':<13}  File")
     any_refused = False
     for result in _run_all(job, partial(_films, options), options):
         any_refused |= result["status"] == REFUSED
@@ -112,6 +112,6 @@ def _line(result: Result) -> str:
     score = "-" if result["score"] is None else f"{result['score']:.1f}"
     notes = [result["reason"] or "", *result["notices"]]
     notes += [f"Corrected: {correction.rstrip('.')}." for correction in result["corrections"]]
-    line = f"{score:>5}  {result['verdict']:<19}  {result['next_step']:<9}  {result['file']}"
+    line = f"{score:>5}  {result['verdict']:<19}  {result['next_step']:<13}  {result['file']}"
     line = f"{line}  {' '.join(filter(None, notes))}".rstrip()
     return "".join(letter if letter.isprintable() else "?" for letter in line)

@@ -1,7 +1,5 @@
 """A name and age that come with a command. They count for its report, and are not stored."""
 
-import dataclasses
-
 from msgspec.structs import replace
 
 from tbreader.common.ages import OLDEST_YEARS, UnreadableAge, parse_age
@@ -40,6 +38,4 @@ def with_given(case: Case, details: Details) -> Case:
         age_unreadable=details.age_unreadable or (stored.age_unreadable and details.age is None),
     )
     confirmed = case.film.identity_confirmed and typed.name == stored.name
-    film = replace(case.film, typed=typed, identity_confirmed=confirmed)
-    films = tuple(film if other.id == film.id else other for other in case.person.films)
-    return Case(film, dataclasses.replace(case.person, films=films))
+    return case.with_film(replace(case.film, typed=typed, identity_confirmed=confirmed))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tbreader.common.language import mark, tr
 from tbreader.engine.findings.finding import Kind
-from tbreader.register.reads import Action, Measurement, Read, Settlement, Tool
+from tbreader.register.reads import Action, Addendum, Measurement, Read, Settlement, Tool
 from tbreader.reports import words
 from tbreader.reports.findings import Marked, model_marks, reader_marks
 from tbreader.reports.report import Report
@@ -41,7 +41,7 @@ def marked_words(marked: Marked, report: Report) -> str:
     """A finding, after its tag on the picture."""
     if marked.finding is None:
         return f"[{marked.tag}] {words.kind_words(Kind.CAVITY)}"
-    estimated = report.assessment and report.assessment.sizes_estimated
+    estimated = report.assessment is not None and report.assessment.sizes_estimated
     return f"[{marked.tag}] {words.finding_words(marked.finding, estimated)}"
 
 
@@ -83,8 +83,11 @@ def read_lines(read: Read, report: Report) -> Iterator[Line]:
     if read.timika:
         yield Line(Part.FINDING, words.timika_words(read.timika))
     if read.impression:
-        impression = words.impression_words(read.impression)
-        yield Line(Part.IMPRESSION, tr("Impression: {impression}").format(impression=impression))
+        is_amended = any(addendum.impression for addendum in read.addenda)
+        text = (
+            tr("Impression, as amended below: {impression}") if is_amended else tr("Impression: {impression}")
+        )
+        yield Line(Part.IMPRESSION, text.format(impression=words.impression_words(read.impression)))
     if read.recommendation.strip():
         yield Line(Part.RECOMMENDATION, tr("Recommendation: {text}").format(text=read.recommendation))
     if read.free_text.strip():
@@ -93,11 +96,7 @@ def read_lines(read: Read, report: Report) -> Iterator[Line]:
         yield Line(Part.COMMENT, tr("Note: {text}").format(text=read.note))
     yield Line(Part.SIGNATURE, _signature(read))
     for addendum in read.addenda:
-        text = tr("Addendum, {time}: {text}").format(time=words.time_words(addendum.time), text=addendum.text)
-        if addendum.label:
-            change = tr("The read was changed to: {label}").format(label=words.label_words(addendum.label))
-            text = words.joined(text, change)
-        yield Line(Part.ADDENDUM, text)
+        yield Line(Part.ADDENDUM, _addendum_words(addendum))
 
 
 def settlement_words(settlement: Settlement | None) -> str:
@@ -122,6 +121,17 @@ def _signature(read: Read) -> str:
     if read.signed is None:
         return tr("Not signed.")
     return tr("Signed by {reader} on {time}.").format(reader=read.reader, time=words.time_words(read.signed))
+
+
+def _addendum_words(addendum: Addendum) -> str:
+    text = tr("Addendum, {time}: {text}").format(time=words.time_words(addendum.time), text=addendum.text)
+    if addendum.impression:
+        call = words.impression_words(addendum.impression)
+    elif addendum.label:
+        call = words.label_words(addendum.label)
+    else:
+        return text
+    return words.joined(text, tr("The read was changed to: {call}").format(call=call))
 
 
 def _measurement_words(measurement: Measurement) -> str:

@@ -88,6 +88,7 @@ class Flow:
 
     def __init__(self, width: int = WIDTH) -> None:
         start_qt()
+        self._width = width
         self.document = QTextDocument()
         self.document.setDocumentMargin(0)
         self.document.setUseDesignMetrics(True)
@@ -105,23 +106,27 @@ class Flow:
             self._start_paragraph(style.space_above, LEFT)
             self._cursor.insertText("\N{LINE SEPARATOR}".join(text.splitlines()), _letters(style))
 
-    def picture(self, image: QImage, height: float) -> None:
+    def picture(self, image: QImage, height: float, new_page: bool = False) -> None:
         """Adds a picture, centred, as large as fits the width and this height."""
         name = f"picture:{image.cacheKey()}"
         self.document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
-        scale = min(self.document.textWidth() / image.width(), height / image.height())
+        scale = min(self._width / image.width(), height / image.height())
         placed = QTextImageFormat()
         placed.setName(name)
         placed.setWidth(image.width() * scale)
         placed.setHeight(image.height() * scale)
         self._start_paragraph(HEADING.space_above, Qt.AlignmentFlag.AlignHCenter)
+        if new_page:
+            paragraph = self._cursor.blockFormat()
+            paragraph.setPageBreakPolicy(QTextBlockFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            self._cursor.setBlockFormat(paragraph)
         self._cursor.insertImage(placed)
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
         """Adds a table of the full width. Its header repeats on each page."""
         look = QTextTableFormat()
         look.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
-        look.setBorder(0.5)
+        look.setBorder(1)
         look.setBorderBrush(QColor(RULE))
         look.setBorderCollapse(True)
         look.setCellPadding(4)
@@ -152,12 +157,14 @@ class Pages(Flow):
         super().__init__()
         self.title = title
         self._footer = footer
-        self._page_height = HEIGHT - self._footer_of(1, 2).height - HEADING.space_above
+        self._page_height = int(HEIGHT - self._footer_of(1, 2).height - HEADING.space_above)
+        self.document.setPageSize(QSizeF(WIDTH, self._page_height))
 
     @property
     def room(self) -> float:
-        """The height that is left on the first page."""
-        return self._page_height - self.height
+        """The height that is left on the last page."""
+        last = self.document.documentLayout().blockBoundingRect(self.document.lastBlock())
+        return self._page_height - last.bottom() % self._page_height
 
     def save(self, path: Path) -> None:
         """Writes an A4 PDF, whole or not at all."""
@@ -178,7 +185,6 @@ class Pages(Flow):
             raise InputError(tr("The printer did not take the page."))
         scale = min(device.width() / WIDTH, device.height() / HEIGHT)
         painter.scale(scale, scale)
-        self.document.setPageSize(QSizeF(WIDTH, self._page_height))
         count = self.document.pageCount()
         for index in range(count):
             if index:

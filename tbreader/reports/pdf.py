@@ -14,8 +14,9 @@ from tbreader.reports.report import Report
 
 ANSWER = Style(28, bold=True, space_above=12)
 NEXT_STEP = Style(17)
-LEAST_PICTURE, LARGEST_PICTURE = 400, 720  # heights; with less room, the picture gets a page of its own
+LEAST_PICTURE, LARGEST_PICTURE = 320, 720  # heights; with less room, the picture gets a page of its own
 BELOW_PICTURE = 50  # for the space around it, and its legend
+LONGEST_NAME = 80  # characters of it in the footer, which tells whose a loose page is
 STRONG_PARTS = (Part.IMPRESSION, Part.SIGNATURE)
 
 
@@ -23,8 +24,10 @@ def report_pages(report: Report, film: Film | None, evidence: Evidence | None) -
     """One page, unless the readers have written more. A file that could not be opened has no film."""
     printed = tr("Printed {time}.").format(time=words.time_words(datetime.now()))
     caveat = tr("Its figures come from public retrospective films. Its score is not a diagnosis.")
-    footer = f"{words.origin_words(report.assessment)} {printed}\n{words.disclaimer()} {caveat}"
-    pages = Pages(tr("Chest X-ray screening for TB"), footer.strip())
+    patient = words.joined(report.details.name[:LONGEST_NAME], report.details.patient_id[:LONGEST_NAME])
+    made = words.joined(patient, words.origin_words(report.assessment), printed)
+    footer = f"{made}\n{words.disclaimer()} {caveat}"
+    pages = Pages(tr("Chest X-ray screening for TB"), footer)
     _write_patient(pages, report)
     _write_answer(pages, report)
     for read in report.reads:
@@ -36,8 +39,9 @@ def report_pages(report: Report, film: Film | None, evidence: Evidence | None) -
         pages.write("\n".join(lines.care_lines(report)))
     if film and (evidence or not report.identity_hidden):
         room = pages.room - BELOW_PICTURE
-        height = min(room, LARGEST_PICTURE) if room >= LEAST_PICTURE else LARGEST_PICTURE
-        pages.picture(key_image(report, film, evidence), height)
+        fits = room >= LEAST_PICTURE
+        height = min(room, LARGEST_PICTURE) if fits else LARGEST_PICTURE
+        pages.picture(key_image(report, film, evidence), height, new_page=not fits)
         pages.write(legend(report), SMALL)
     return pages
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import date, datetime
+from datetime import date
 
 import msgspec
 from msgspec.structs import replace
@@ -13,12 +13,11 @@ from tbreader.engine.assessment import Assessment
 from tbreader.films.film import Identity
 from tbreader.register.answer import answer
 from tbreader.register.care import Care
-from tbreader.register.case import Case, Person
+from tbreader.register.case import NO_DETAILS, Case, unregistered_case
 from tbreader.register.reads import Read, Settlement
-from tbreader.register.records import Details, FilmRecord, Source, Tick
+from tbreader.register.records import Details, Tick
 from tbreader.register.verdicts import Answer
 
-NOTHING_TYPED = Details()
 HIDDEN = "\N{HORIZONTAL ELLIPSIS}"
 
 
@@ -50,7 +49,8 @@ class Report(msgspec.Struct, frozen=True):
 
     def without_identity(self) -> "Report":
         """Without the patient's details. Their name and ID also go from what the readers wrote."""
-        hide = _hiding(self.details)
+        others = [str(value) for warning in self.warnings for value in warning.values.values()]
+        hide = _hiding(self.details.name, self.details.patient_id, self.details.phone, *others)
         reasons = tuple(reason for reason in self.answer.reasons if reason not in self.warnings)
         return Report(
             self.assessment,
@@ -87,19 +87,17 @@ def report_of_film(
     identity: Identity,
     assessment: Assessment | None,
     file_name: str = "",
-    typed: Details = NOTHING_TYPED,
+    typed: Details = NO_DETAILS,
     ticks: frozenset[Tick] = frozenset(),
     doubts: tuple[Message, ...] = (),
 ) -> Report:
     """For a film that is in no register. Where the register could not be read, say so in `doubts`."""
-    arrived = datetime.now().astimezone()
-    film = FilmRecord("", "", "", Source.COMMAND, arrived, identity, file_name, typed=typed, ticks=ticks)
-    return report_of_case(Case(film, Person("", (film,))), assessment, doubts)
+    return report_of_case(unregistered_case(identity, assessment, typed, ticks, file_name), doubts=doubts)
 
 
-def _hiding(details: Details) -> Callable[[str], str]:
-    """What takes this person's ID, phone number and each word of their name out of a text."""
-    secrets = [details.patient_id, details.phone, *re.split(r"[\s,.]+", details.name)]
+def _hiding(*identifiers: str) -> Callable[[str], str]:
+    """What takes each word of these out of a text."""
+    secrets = re.split(r"[\s,.]+", " ".join(identifiers))
     patterns = [_whole_word(secret) for secret in secrets if len(secret) > 1]
     if not patterns:
         return str

@@ -13,6 +13,7 @@ from tbreader.reports.report import Report
 CLINIC = Style(20, bold=True)
 CAPTION = Style(12, colour=SMALL.colour, space_above=14)
 VALUE = Style(22, bold=True, space_above=0)
+WARNING = Style(15, bold=True, space_above=14)
 TO_FILL_IN = "_" * 30
 
 
@@ -30,5 +31,7 @@ def slip_pages(report: Report, clinic_name: str) -> Pages:
     for caption, value in fields.items():
         pages.write(caption, CAPTION)
         pages.write(value, VALUE)
+    if report.warnings:  # their own words name whoever is in the header
+        pages.write(tr("The name or ID differs from the film's. Check whose film this is."), WARNING)
     pages.write(words.disclaimer(), Style(SMALL.size, colour=SMALL.colour, space_above=20))
     return pages

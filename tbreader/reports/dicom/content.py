@@ -4,9 +4,10 @@ highdicom's MeasurementReport needs at least one measurement, and its ImageRegio
 22 MB of tables, so those three are put together here from its content items.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
+from babel import Locale
 from highdicom import sr
 from pydicom.sr.codedict import codes
 from pydicom.sr.coding import Code
@@ -24,6 +25,7 @@ from tbreader.reports.report import Report
 
 CONTAINS = sr.RelationshipTypeValues.CONTAINS
 MODIFIES = sr.RelationshipTypeValues.HAS_CONCEPT_MOD
+SELECTED_FROM = sr.RelationshipTypeValues.SELECTED_FROM
 PIXEL_CENTRE = 0.5  # DICOM counts from the first pixel's corner, and we from its centre
 
 
@@ -36,20 +38,20 @@ class Content:
 
     def root(self) -> sr.ContainerContentItem:
         """The whole tree. The template lets a report add items of its own, and ours come last."""
-        language = chosen_language()
-        procedure = codes.LN.XRUnspecifiedBodyRegion
+        language = Code(chosen_language(), "RFC5646", Locale(chosen_language()).english_name or "")
         library_group = _container(codes.DCM.ImageLibraryGroup, [self._film(CONTAINS)])
         groups = [self._finding_group(marked) for marked in drawn_marks(self._report)]
         root = sr.ContainerContentItem(codes.DCM.ImagingMeasurementReport, False, template_id="1500")
-        root.ContentSequence = [
-            *sr.LanguageOfContentItemAndDescendants(sr.CodedConcept(language, "RFC5646", language)),
+        items = [
+            *sr.LanguageOfContentItemAndDescendants(sr.CodedConcept.from_code(language)),
             *self._observers(),
-            sr.CodeContentItem(codes.DCM.ProcedureReported, procedure, MODIFIES),
+            sr.CodeContentItem(codes.DCM.ProcedureReported, codes.SCT.ImagingProcedure, MODIFIES),
             _container(codes.DCM.ImageLibrary, [library_group]),
             _container(codes.DCM.ImagingMeasurements, groups),
             _container(concepts.QUALITATIVE_EVALUATIONS, self._texts(self._evaluations())),
             *self._screening(),
         ]
+        root.ContentSequence = sr.ContentSequence(items)
         return root
 
     def _observers(self) -> Iterator[sr.ContentItem]:
@@ -105,7 +107,7 @@ class Content:
         closed = np.array([*marked.contour, marked.contour[0]])
         points = np.clip(closed + PIXEL_CENTRE, 0, self._size)
         outline = sr.ScoordContentItem(codes.DCM.ImageRegion, "POLYLINE", points, relationship_type=CONTAINS)
-        outline.ContentSequence = [self._film(sr.RelationshipTypeValues.SELECTED_FROM)]
+        outline.ContentSequence = sr.ContentSequence([self._film(SELECTED_FROM)])
         return outline
 
     def _film(self, relationship: sr.RelationshipTypeValues) -> sr.ImageContentItem:
@@ -136,9 +138,9 @@ def _number(name: Code, value: float, unit: Code) -> sr.NumContentItem:
 
 
 def _container(
-    name: Code, items: list[sr.ContentItem], template_id: str | None = None
+    name: Code, items: Sequence[sr.ContentItem], template_id: str | None = None
 ) -> sr.ContainerContentItem:
     container = sr.ContainerContentItem(name, False, template_id, CONTAINS)
     if items:
-        container.ContentSequence = items
+        container.ContentSequence = sr.ContentSequence(items)
     return container

@@ -35,13 +35,13 @@ def dicom_results(
 
     The same report always gets the same UIDs, so that a PACS that is sent it twice keeps it once.
     """
-    source = Source(content, film.identity)
+    source = Source(content)
     said = msgspec.structs.replace(report, file_name="", day=date.min)
     edition = derived_uid(source.instance_uid, source.study_uid, said, organisation, chosen_language())
     capture = _new_object(source.shared(""), uid.SecondaryCaptureImageStorage, edition)
     _fill_capture(capture, source, captioned_picture(report, film, evidence))
-    every_text = msgspec.json.encode([report.reads, report.settlement, organisation]).decode()
-    every_text += "".join(text for text, _ in caption(report)[1:])
+    _, *said_in_words = (text for text, _ in caption(report))  # the first is the patient, who is inherited
+    every_text = "".join([organisation, *said_in_words])
     document = _new_object(source.shared(every_text), uid.ComprehensiveSRStorage, edition)
     _fill_document(document, source, report, film, organisation)
     return [capture, document]

@@ -15,8 +15,9 @@ from pydicom.valuerep import TEXT_VR_DELIMS, validate_value
 
 from tbreader.common.errors import InputError
 from tbreader.common.language import tr
+from tbreader.films import syntaxes
 from tbreader.films.dicom import read_dataset
-from tbreader.films.film import Identity
+from tbreader.films.dicom_patient import SEXES
 from tbreader.films.reading import is_dicom
 from tbreader.reports.dicom.values import UNICODE, fitted
 
@@ -24,19 +25,17 @@ FILED_BY = ("PatientName", "PatientID", "IssuerOfPatientID")
 STUDY_TEXTS = ("AccessionNumber", "StudyID", "ReferringPhysicianName")
 REFERENCES = ("StudyInstanceUID", "SeriesInstanceUID", "SOPClassUID", "SOPInstanceUID")
 MOST_NAME_PARTS = 5
-ALWAYS_LOSSY = (uid.JPEGBaseline8Bit, uid.JPEGExtended12Bit)
-# These can hold either kind of stream, so the header's own word decides. The last is JPEG XL.
-PERHAPS_LOSSY = (uid.JPEGLSNearLossless, uid.JPEG2000, uid.HTJ2K, "1.2.840.10008.1.2.4.112")
+# The other lossy syntaxes can hold a lossless stream too, so there the header's own word decides.
+ALWAYS_LOSSY = (uid.JPEGBaseline8Bit, uid.JPEGExtended12Bit, syntaxes.JPEG_XL_RECOMPRESSED)
 LOSSY, NEVER_LOSSY = "01", "00"
 
 
 class Source:
     """A DICOM film, as far as its results need it."""
 
-    def __init__(self, content: bytes, identity: Identity) -> None:
+    def __init__(self, content: bytes) -> None:
         """Raises InputError for a film that has no study to join."""
         self._header = read_dataset(content) if is_dicom(content) else Dataset()
-        self._identity = identity
         self.study_uid, self.series_uid, self.class_uid, self.instance_uid = map(self._code, REFERENCES)
         if not (self.study_uid and self.series_uid and self.class_uid and self.instance_uid):
             raise InputError(
@@ -45,8 +44,9 @@ class Source:
                     "Save a PDF instead."
                 )
             )
-        self._texts = {keyword: self._bytes(keyword) for keyword in (*FILED_BY, *STUDY_TEXTS)}
-        self.character_set = [term.strip() for term in self._code("SpecificCharacterSet").split("\\")]
+        self._character_set = [term.strip() for term in self._code("SpecificCharacterSet").split("\\")]
+        self._texts = {keyword: self._bytes(keyword) for keyword in FILED_BY}
+        self._texts |= {keyword: self._valid_text(keyword) for keyword in STUDY_TEXTS}
 
     def shared(self, text: str) -> Dataset:
         """The patient and study of a new object, in a character set that suits this text if any can."""
@@ -54,16 +54,15 @@ class Source:
         character_set = self._character_set_for(text)
         if any(character_set):
             _put(made, "SpecificCharacterSet", "\\".join(character_set))
-        for keyword in FILED_BY:
-            if self._texts[keyword] or keyword != "IssuerOfPatientID":
-                _put(made, keyword, self._texts[keyword])
-        for keyword in STUDY_TEXTS:
-            _put(made, keyword, self._texts[keyword] if self._is_valid(keyword) else b"")
+        for keyword, value in self._texts.items():
+            if value or keyword != "IssuerOfPatientID":  # the others must be there, if only empty
+                _put(made, keyword, value)
         _put(made, "StudyInstanceUID", self.study_uid)
-        made.PatientSex = self._identity.sex
+        made.PatientSex = SEXES.get(self._code("PatientSex").upper(), "")
         made.PatientBirthDate = self._date("PatientBirthDate")
         made.StudyDate = self._date("StudyDate")
-        made.StudyTime = _valid_or_empty("TM", self._code("StudyTime").replace(":", ""))
+        time = self._code("StudyTime").replace(":", "")
+        made.StudyTime = "" if "-" in time else _valid_or_empty("TM", time)  # only a query may hold a range
         return made
 
     def lossy_history(self) -> Dataset:
@@ -82,7 +81,7 @@ class Source:
         syntax = self._header.file_meta.TransferSyntaxUID
         if stated == NEVER_LOSSY:
             return syntax in ALWAYS_LOSSY
-        return bool(stated) or syntax in (*ALWAYS_LOSSY, *PERHAPS_LOSSY)
+        return bool(stated) or syntax in syntaxes.LOSSY
 
     def _bytes(self, keyword: str) -> bytes:
         """The value as the file has it, without its padding."""
@@ -103,22 +102,26 @@ class Source:
             return _valid_or_empty("DA", day.isoformat().replace("-", ""))
         return ""
 
-    def _is_valid(self, keyword: str) -> bool:
-        written = self._texts[keyword]
-        text = decode_bytes(written, convert_encodings(self.character_set), TEXT_VR_DELIMS)
-        if "\\" in text or not text.isprintable() or fitted(text, self.character_set) != text:
-            return False
-        if any(group.count("^") >= MOST_NAME_PARTS for group in text.split("=")):
-            return False
-        return bool(_valid_or_empty(dictionary_VR(keyword), written.decode(default_encoding)))
+    def _valid_text(self, keyword: str) -> bytes:
+        """Empty if it is not valid. A mended accession number could be another order's."""
+        written = self._bytes(keyword)
+        text = decode_bytes(written, convert_encodings(self._character_set), TEXT_VR_DELIMS)
+        is_valid = (
+            text.isprintable()
+            and "\\" not in text
+            and fitted(text, self._character_set) == text
+            and all(group.count("^") < MOST_NAME_PARTS for group in text.split("="))
+            and _valid_or_empty(dictionary_VR(keyword), written.decode(default_encoding))
+        )
+        return written if is_valid else b""
 
     def _character_set_for(self, text: str) -> list[str]:
         """The film's own, unless Unicode gives every inherited byte the same meaning and is needed."""
         is_plain = all(value.isascii() and b"\x1b" not in value for value in self._texts.values())
-        is_known = all(term in python_encoding for term in self.character_set)
-        if is_plain and not (is_known and fitted(text, self.character_set) == fitted(text, [UNICODE])):
+        is_known = all(term in python_encoding for term in self._character_set)
+        if is_plain and not (is_known and fitted(text, self._character_set) == fitted(text, [UNICODE])):
             return [UNICODE]
-        return self.character_set
+        return self._character_set
 
 
 def _valid_or_empty(representation: str, value: str) -> str:

@@ -1,5 +1,6 @@
 """Makes our own texts, names and UIDs into values that DICOM allows."""
 
+import json
 import re
 import uuid
 from collections.abc import Sequence
@@ -20,7 +21,7 @@ _DELIMITERS = re.compile(r"[\s\\^=]+")
 
 def derived_uid(*parts: object) -> str:
     """Always the same for the same parts."""
-    name = msgspec.json.encode(parts, order="deterministic").decode()
+    name = json.dumps(msgspec.to_builtins(parts, enc_hook=str, order="deterministic"))
     return f"{UUID_ROOT}.{uuid.uuid5(OUR_UUIDS, name).int}"
 
 
