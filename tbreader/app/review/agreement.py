@@ -27,7 +27,9 @@ def agreements(films: Iterable[FilmSummary], blind_only: bool = False) -> list[A
     """Every pair of readers, then each reader with the model. Settling a film changes neither."""
     calls: dict[Pair, list[tuple[Label, Label]]] = defaultdict(list)
     for film in films:
-        labels = {read.reader: read.label for read in film.labels if read.label and (read.blind or not blind_only)}
+        labels = {
+            read.reader: read.label for read in film.labels if read.label and (read.blind or not blind_only)
+        }
         for first, second in combinations(sorted(labels), 2):
             calls[first, second].append((labels[first], labels[second]))
         if film.score is not None:
@@ -41,7 +43,9 @@ def _agreement(pair: Pair, labels: list[tuple[Label, Label]]) -> Agreement:
     reader, other = pair
     tb = [(first is Label.TB, second is Label.TB) for first, second in labels]
     agreed = sum(first == second for first, second in tb)
-    return Agreement(reader, other, len(labels), agreed, _kappa(tb), None if other is None else _kappa(labels))
+    return Agreement(
+        reader, other, len(labels), agreed, _kappa(tb), None if other is None else _kappa(labels)
+    )
 
 
 def _kappa(calls: list[tuple[Label, Label]] | list[tuple[bool, bool]]) -> float | None:

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterable
 
+from tbreader.app.clinic.upkeep import REGISTER_TOPIC
 from tbreader.app.review.entries import Entry
 from tbreader.app.state import AppState
-from tbreader.app.tasks import explain_failure
-from tbreader.common.errors import InputError
 from tbreader.common.language import tr
+from tbreader.register.database import RegisterError
 from tbreader.register.register import Register
 from tbreader.register.summary import ReadSummary
 
 STORE_AFTER_SECONDS = 0.5
 
 Seen = dict[tuple[Register, str], set[str]]  # film IDs, by register and reader
+
+
+def _write(seen: Seen) -> None:
+    for (register, reader), film_ids in seen.items():
+        if film_ids:
+            register.films.mark_shown(sorted(film_ids), reader)
 
 
 class Blinding:
@@ -58,14 +64,27 @@ class Blinding:
                 self._note((entry.register, self._state.reader), {entry.film_id})
 
     def store(self) -> None:
-        """Writes what has been shown to the register. What fails is tried again the next time."""
-        self._is_store_due = False
+        """Writes what has been shown to the register before it returns, as when the window closes."""
         try:
-            for (register, reader), film_ids in list(self._unstored.items()):
-                register.films.mark_shown(sorted(film_ids), reader)
-                del self._unstored[register, reader]
-        except InputError as error:
-            self._state.warnings.show(explain_failure(error))
+            _write(self._unstored)
+        except RegisterError as error:
+            self._warn(str(error))
+        else:
+            self._unstored = {}
+
+    def _store_in_background(self) -> None:
+        """What fails is written with the next."""
+        self._is_store_due = False
+        writing = {viewer: set(film_ids) for viewer, film_ids in self._unstored.items()}
+
+        def written(_: None) -> None:
+            for viewer, film_ids in writing.items():
+                self._unstored.get(viewer, set()).difference_update(film_ids)
+
+        self._state.tasks.start(lambda job: _write(writing), written, self._warn)
+
+    def _warn(self, reason: str) -> None:
+        self._state.warn_of_register(reason, REGISTER_TOPIC)
 
     def _note(self, viewer: tuple[Register, str], film_ids: set[str]) -> None:
         seen = self._seen.setdefault(viewer, set())
@@ -76,7 +95,7 @@ class Blinding:
             self._unstored.setdefault(viewer, set()).update(new)
             if not self._is_store_due:
                 self._is_store_due = True
-                self._state.tasks.later(STORE_AFTER_SECONDS, self.store)
+                self._state.tasks.later(STORE_AFTER_SECONDS, self._store_in_background)
 
     def _follow_reader(self) -> None:
         """Whoever first gives a name saw what was shown before. A colleague who takes over starts blind."""

@@ -23,6 +23,7 @@ from tbreader.register.case import Case
 from tbreader.register.database import RegisterError
 from tbreader.register.facts import facts_of_header
 from tbreader.register.register import Register
+from tbreader.register.replay import is_provisional
 from tbreader.register.summary import FilmSummary
 
 
@@ -113,20 +114,23 @@ class Catalogue:
             return None
         doubts: tuple[Message, ...] = ()
         try:
-            self._look_up(entry)
-            if entry.summary and not entry.summary.model and loaded.digest:  # it was read before it was scored
+            case = self.case_of(entry)
+            if case and (case.film.assessment is None or is_provisional(case.film.assessment)):
                 entry.register.films.record_assessment(entry.film_id, assessment)
                 self._look_up(entry)
         except RegisterError as error:
             entry.summary, doubts = None, (error.message,)
-        fresh = replace(assessment, findings=()), answer(assessment, facts_of_header(entry.header, doubts=doubts))
+        fresh = (
+            replace(assessment, findings=()),
+            answer(assessment, facts_of_header(entry.header, doubts=doubts)),
+        )
         if fresh != (entry.assessment, entry.answer):
             entry.assessment, entry.answer = fresh
             self.changed.emit()
         return assessment
 
     def update(self, entries: list[Entry], summaries: dict[str, FilmSummary]) -> None:
-        """Takes the register's rows for these films, by digest. One that was deleted there leaves the list."""
+        """Takes the register's rows for these films, by digest. A deleted one leaves the list."""
         deleted = [entry for entry in entries if entry.summary and entry.digest not in summaries]
         for entry in entries:
             entry.summary = summaries.get(entry.digest)

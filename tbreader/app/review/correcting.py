@@ -60,7 +60,12 @@ class Correcting:
     def rename(self, kind: Kind) -> None:
         """The selected finding is true, but of another kind."""
         item = self.selected
-        if item and item.original and item.original.kind is kind and item.original.contour == item.finding.contour:
+        if (
+            item
+            and item.original
+            and item.original.kind is kind
+            and item.original.contour == item.finding.contour
+        ):
             self._accept(item, item.original)
         elif item:
             self._accept(item, self._described(kind, item.contour))
@@ -73,7 +78,11 @@ class Correcting:
     def add(self, kind: Kind, contour: Points) -> None:
         """Adds a finding that the model missed, and selects it."""
         finding = self._described(kind, contour)
-        if finding and self._edit(lambda read: findings.added(read, finding)) and (film := self._session.current):
+        if (
+            finding
+            and self._edit(lambda read: findings.added(read, finding))
+            and (film := self._session.current)
+        ):
             self.select(film.items[-1])
 
     def _accept(self, item: Item, finding: Finding | None) -> None:

@@ -30,7 +30,9 @@ RECOMMENDATIONS = {
 
 def reported_items(film: OpenFilm, read: Read) -> list[Item]:
     """What the report lists. With a normal impression, the model's unreviewed shadows are left out."""
-    items = [item for item in findings.items_of(read, film.model_findings) if item.action is not Action.REJECTED]
+    items = [
+        item for item in findings.items_of(read, film.model_findings) if item.action is not Action.REJECTED
+    ]
     if read.label is Label.NORMAL:
         return [item for item in items if item.action or item.finding.kind is Kind.OBJECT]
     return items
@@ -87,7 +89,9 @@ def ready_to_sign(film: OpenFilm, read: Read) -> Read:
 def check_impression(read: Read, impression: Impression) -> None:
     """Raises InputError for a normal impression beside a lesion that the reader stands by."""
     if impression is Impression.NORMAL and findings.has_disease(read):
-        raise InputError(tr("You confirmed a finding on this film. Reject it first, or choose another impression."))
+        raise InputError(
+            tr("You confirmed a finding on this film. Reject it first, or choose another impression.")
+        )
 
 
 def _picture_faults(film: OpenFilm) -> list[str]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tbreader.common.arrays import Points
 from tbreader.common.geometry import centroid, contains
-from tbreader.engine.analysis import Evidence
+from tbreader.engine.evidence import Evidence
 from tbreader.engine.findings.describing import describe
 from tbreader.engine.findings.finding import Finding, Kind
 from tbreader.register.ids import new_id

@@ -12,8 +12,8 @@ from tbreader.app.viewing.layers import around, unreviewed_style
 from tbreader.common.arrays import Points
 from tbreader.common.geometry import area, contains
 from tbreader.common.language import mark, tr
-from tbreader.engine.analysis import Evidence
 from tbreader.engine.anatomy.zones import ZONES
+from tbreader.engine.evidence import Evidence
 from tbreader.engine.findings.finding import Kind
 from tbreader.engine.subscores.names import HEATMAPS
 from tbreader.register.reads import Action
@@ -49,6 +49,11 @@ class Layers:
     def shows(self, item: Item) -> bool:
         """Whether this finding's layer is on."""
         return (Layer.CAVITIES if item.finding.kind is Kind.CAVITY else Layer.FINDINGS) in self.shown
+
+
+def style_of(item: Item) -> Style:
+    """True, false or missed once the reader has judged it."""
+    return ACTION_STYLES[item.action] if item.action else unreviewed_style(item.finding)
 
 
 def outline_of(item: Item, film: OpenFilm, layers: Layers) -> Points:
@@ -90,7 +95,7 @@ def add_findings(drawing: Drawing, film: OpenFilm, layers: Layers, selected: Key
     for number, item in enumerate(film.items, 1):
         if layers.shows(item) or item.key == selected:
             outline = outline_of(item, film, layers)
-            drawing.add(ACTION_STYLES[item.action] if item.action else unreviewed_style(item.finding), [outline])
+            drawing.add(style_of(item), [outline])
             drawing.label(outline, str(number))
             if item.key == selected:
                 drawing.select(outline)

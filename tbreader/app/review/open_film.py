@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from tbreader.app.loading import Loaded
 from tbreader.app.review.entries import Entry
 from tbreader.app.review.findings import Item, items_of, with_outlines_named
 from tbreader.app.viewing.pose import Pose
 from tbreader.common.language import tr
 from tbreader.common.messages import Message
-from tbreader.engine.analysis import Evidence
 from tbreader.engine.assessment import Assessment
+from tbreader.engine.evidence import Evidence
 from tbreader.engine.findings.finding import Finding
 from tbreader.register.case import Case
 from tbreader.register.reads import Read
@@ -37,7 +39,9 @@ class OpenFilm:
         if self.case:
             report = report_of_case(self.case, self.assessment)
         else:
-            report = report_of_film(self.entry.header, self.assessment, self.entry.file_name, doubts=self.doubts)
+            report = report_of_film(
+                self.entry.header, self.assessment, self.entry.file_name, doubts=self.doubts
+            )
         return report.without_identity() if self.hide_identity else report
 
     @property
@@ -67,7 +71,9 @@ class OpenFilm:
         if self.loaded.preview:
             return ""
         if self.is_missing:
-            return tr("This film's file is not here. Connect its drive, or open the folder that it is in now.")
+            return tr(
+                "This film's file is not here. Connect its drive, or open the folder that it is in now."
+            )
         return self.loaded.refusal.words() if self.loaded.refusal else tr("Opening…")
 
     @cached_property
@@ -100,10 +106,29 @@ class OpenFilm:
         """Whether its readers disagree, and nobody has settled it."""
         return not self.hidden and self.case is not None and len(self.case.film.labels) > 1
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the stored assessment is of another model, profile or threshold than the present ones."""
+        stored, fresh = self.assessment, self.entry.assessment
+        if self.case is None or stored is None or fresh is None:
+            return False
+        return (stored.model, stored.profile, stored.threshold) != (
+            fresh.model,
+            fresh.profile,
+            fresh.threshold,
+        )
+
     @cached_property
     def items(self) -> list[Item]:
         """The list of findings."""
         return items_of(self.read, self.model_findings)
+
+    def shown(self, read: Read) -> Read:
+        """The read as it may be shown. What a reader wrote may name the patient."""
+        if not self.hide_identity:
+            return read
+        hidden = next((kept for kept in self._whole_report.reads if kept.reader == read.reader), None)
+        return replace(hidden, note="", free_text="") if hidden else Read(read.reader)
 
     def named(self, read: Read) -> Read:
         """The read with its bare outlines turned into findings, once the anatomy is known."""

@@ -1,6 +1,7 @@
 """All that a reader enters. Each change is in the register before it shows, and undoing it adds another."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -50,6 +51,7 @@ class Reading:
     ) -> None:
         """`ask_reader` asks for the reader's name, and returns whether one was given."""
         self.saved: Event[[Entry]] = Event()
+        self.problem = ""  # why the last change that failed was not saved
         self._state, self._blinding, self._measuring = state, blinding, measuring
         self._ask_reader = ask_reader
         self._edits: list[Edit] = []
@@ -72,7 +74,7 @@ class Reading:
         return replace(film.read, **typing.texts) if typing else film.read
 
     def type(self, film: OpenFilm, field: TextField, text: str) -> None:
-        """Call it at each keystroke. The text belongs to this film, whatever is on screen when it is saved."""
+        """Call it at each keystroke. The text is saved with this film, whatever is on screen by then."""
         self._typing.setdefault((film.entry, film.reader), Typing(film, {})).texts[field] = text
         if film.reader and not self._is_save_due:
             self._is_save_due = True
@@ -85,7 +87,7 @@ class Reading:
             if not film.reader and not self._has_reader():
                 return False
             reader = film.reader or self._state.reader
-            if not self._attempt(film.entry, lambda: self._save(film, reader, lambda read: replace(read, **texts))):
+            if not self._attempt(film.entry, partial(self._save, film, reader, partial(replace, **texts))):
                 return False
             self._typing.pop(key, None)
         return True
@@ -129,10 +131,10 @@ class Reading:
 
         return self._write(film, sign)
 
-    def add_addendum(self, film: OpenFilm, text: str, label: Label | None) -> bool:
-        """Adds to a signed report, perhaps with another label."""
-        reads = film.entry.register.reads
-        return self._write(film, lambda reader: reads.add_addendum(film.entry.film_id, reader, text, label))
+    def add_addendum(self, film: OpenFilm, text: str, impression: Impression | None) -> bool:
+        """Adds to a signed report, perhaps with another impression."""
+        add = partial(film.entry.register.reads.add_addendum, film.entry.film_id)
+        return self._write(film, lambda reader: add(reader, text, impression=impression))
 
     def settle(self, film: OpenFilm, label: Label, note: str) -> bool:
         """Gives the last word on a film whose readers disagree."""
@@ -153,7 +155,9 @@ class Reading:
         if film.case and film.read.has_content:
             read = film.case.film.read_by(film.reader)
             measured = replace(read, measurements=self._measuring.stored(film))
-            self._attempt(film.entry, lambda: film.entry.register.reads.save(film.entry.film_id, read, measured))
+            self._attempt(
+                film.entry, lambda: film.entry.register.reads.save(film.entry.film_id, read, measured)
+            )
 
     def _has_reader(self) -> bool:
         return bool(self._state.reader) or self._ask_reader()
@@ -167,7 +171,8 @@ class Reading:
         try:
             write()
         except (InputError, RefusedFilm, OSError) as error:
-            self._state.warnings.show(tr("Not saved. {cause}").format(cause=explain_failure(error)), TOPIC)
+            self.problem = tr("Not saved. {cause}").format(cause=explain_failure(error))
+            self._state.warn_of_register(self.problem, TOPIC)
             return False
         self._state.warnings.clear(TOPIC)
         self.saved.emit(entry)

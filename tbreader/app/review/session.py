@@ -75,6 +75,7 @@ class ReviewSession:
     def open(self, paths: list[Path]) -> None:
         """Lists the films of these files and folders, and shows the first."""
         self.catalogue.open(paths, self._show_opened)
+        self.worklist.show(Scope.OPENED, Filter.ALL)
 
     def open_demo(self) -> None:
         """Lists and shows the demo film."""
@@ -183,7 +184,7 @@ class ReviewSession:
         return [source for entry in entries if entry and (source := self.catalogue.source_of(entry))]
 
     def _listed(self) -> None:
-        if self._entries[0] is None and self.worklist.rows:
+        if self._entries[0] is None and self.worklist.rows and not self.catalogue.is_searching:
             self.select(self.worklist.rows[0])
         elif self._is_on_screen:
             self._want()
@@ -193,11 +194,9 @@ class ReviewSession:
             self.refresh()
 
     def _saved(self, entry: Entry) -> None:
-        self.worklist.cancel_fetch()
-        self.worklist.fetch_soon()
         with suppress(RegisterError):  # `refresh` shows why
             self.catalogue.case_of(entry)
-        self.worklist.arrange()
+        self.worklist.follow_own_change()
         self.refresh()
 
     def _settings_changed(self) -> None:

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from datetime import date
 from enum import Enum, IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
+from tbreader.app.clinic.upkeep import REGISTER_TOPIC
 from tbreader.app.events import Event
+from tbreader.app.refreshing import Refresher
 from tbreader.app.review.blinding import Blinding
 from tbreader.app.review.catalogue import Catalogue
 from tbreader.app.review.entries import Entry
 from tbreader.app.state import AppState
-from tbreader.app.tasks import Job
 from tbreader.common.language import mark
 from tbreader.common.text import folded
 from tbreader.register.summary import FilmSummary
@@ -53,6 +54,14 @@ class Column(IntEnum):
     READS = 4
 
 
+class Fetched(NamedTuple):
+    """What the register said of the opened films that were asked about, and its own list."""
+
+    asked: list[Entry]
+    answers: dict[str, FilmSummary]
+    listed: list[FilmSummary]
+
+
 class Worklist:
     """Most suspicious first, unless the reader chooses otherwise or reads blind."""
 
@@ -64,7 +73,7 @@ class Worklist:
         self.pinned: Entry | None = None  # the film on screen stays listed when it is read
         self._state, self._catalogue, self._blinding = state, catalogue, blinding
         self._registered: list[Entry] = []
-        self._fetching: Job | None = None
+        self._fetcher = Refresher[Fetched](state.tasks, self._fetched, self._fetch_failed)
         self._is_arranging_due = self._is_fetch_due = False
         catalogue.changed.connect(self.arrange_soon)
 
@@ -76,7 +85,7 @@ class Worklist:
     @property
     def is_busy(self) -> bool:
         """Whether the rows are about to change."""
-        return self._fetching is not None or self._is_arranging_due
+        return self._fetcher.busy or self._is_arranging_due
 
     def show(self, scope: Scope, kept: Filter, search: str = "") -> None:
         """Lists other films."""
@@ -123,32 +132,26 @@ class Worklist:
     def fetch(self) -> None:
         """Reads the rows from the register again, in the background."""
         self._is_fetch_due = False
-        self.cancel_fetch()
         register = self._state.register
         asked = [entry for entry in self._catalogue.opened if entry.digest and entry.register is register]
         digests, query = [entry.digest for entry in asked], self._query()
+        self._fetcher.request(lambda: Fetched(asked, register.lists.with_digests(digests), query()))
 
-        def fetched(found: tuple[dict[str, FilmSummary], list[FilmSummary]]) -> None:
-            self._fetching = None
-            self._catalogue.update(asked, found[0])
-            self._registered = [self._catalogue.registered(summary) for summary in found[1]]
-            self.arrange()
+    def follow_own_change(self) -> None:
+        """Rows that were read before the reader's change must not arrive after it."""
+        self._fetcher.cancel()
+        self.fetch_soon()
+        self.arrange()
 
-        def failed(reason: str) -> None:
-            self._fetching = None
-            self._registered = []
-            self._state.warnings.show(reason)
-            self.arrange()
+    def _fetched(self, found: Fetched) -> None:
+        self._catalogue.update(found.asked, found.answers)
+        self._registered = [self._catalogue.registered(summary) for summary in found.listed]
+        self.arrange()
 
-        self._fetching = self._state.tasks.start(
-            lambda job: (register.lists.with_digests(digests), query()), fetched, failed
-        )
-
-    def cancel_fetch(self) -> None:
-        """Rows that were read before a change must not arrive after it."""
-        if self._fetching:
-            self._fetching.cancel()
-        self._fetching = None
+    def _fetch_failed(self, reason: str) -> None:
+        self._registered = []
+        self._state.warn_of_register(reason, REGISTER_TOPIC)
+        self.arrange()
 
     def _query(self) -> Callable[[], list[FilmSummary]]:
         lists, search = self._state.register.lists, self.search.strip()

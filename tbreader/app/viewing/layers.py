@@ -12,7 +12,7 @@ from tbreader.common.geometry import directions
 from tbreader.engine.findings.finding import Finding, Kind
 
 if TYPE_CHECKING:
-    from tbreader.engine.analysis import Evidence
+    from tbreader.engine.evidence import Evidence
 
 CLEARANCE_MM = 3.0  # between a finding, with its wall, and the mark around it
 CORNER_POINTS = 24

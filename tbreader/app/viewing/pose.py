@@ -9,7 +9,7 @@ from tbreader.common.arrays import Array, Points
 from tbreader.films.film import Film
 
 if TYPE_CHECKING:
-    from tbreader.engine.analysis import Evidence
+    from tbreader.engine.evidence import Evidence
 
 
 @dataclass(frozen=True, eq=False)

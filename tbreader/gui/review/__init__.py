@@ -1,0 +1,1 @@
+"""The Review workspace. Its widgets draw the models of `app.review`, and decide nothing."""

@@ -1,0 +1,63 @@
+"""Text boxes for a read. They take the keyboard only when asked, and give it back."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+LONGEST_NOTE = 2000
+FRAME = 14  # pixels above and below the lines
+
+
+class NoteBox(QLineEdit):
+    """One line. Enter and Esc end it."""
+
+    left = Signal()
+
+    def __init__(self, placeholder: str, typed: Callable[[str], object]) -> None:
+        super().__init__(placeholderText=placeholder, maxLength=LONGEST_NOTE)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.textEdited.connect(typed)
+
+    def show_text(self, text: str) -> None:
+        """The cursor stays where it is unless the text differs."""
+        if text != self.text():
+            self.setText(text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self.left.emit()
+        else:
+            super().keyPressEvent(event)
+
+
+class TextBox(QPlainTextEdit):
+    """Several lines. Esc ends it."""
+
+    left = Signal()
+
+    def __init__(self, lines: int, typed: Callable[[str], object]) -> None:
+        super().__init__(tabChangesFocus=True)
+        self._typed = typed
+        self._is_showing = False
+        self.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + FRAME)
+        self.setSizePolicy(self.sizePolicy().horizontalPolicy(), self.sizePolicy().Policy.Ignored)
+        self.textChanged.connect(self._report)
+
+    def show_text(self, text: str) -> None:
+        """Text that is being typed is left alone."""
+        if not self.hasFocus() and text != self.toPlainText():
+            self._is_showing = True
+            self.setPlainText(text)
+            self._is_showing = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.left.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _report(self) -> None:
+        if not self._is_showing:
+            self._typed(self.toPlainText())

@@ -1,0 +1,204 @@
+"""The worklist as a table. Names wrap onto more lines, so that similar ones can be told apart."""
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QTextDocument, QTextOption
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from tbreader.app.review import wording
+from tbreader.app.review.entries import Entry
+from tbreader.app.review.session import ReviewSession
+from tbreader.app.review.worklist import Column
+from tbreader.common.language import mark, tr
+from tbreader.gui import theme
+from tbreader.register.verdicts import Verdict
+
+Index = QModelIndex | QPersistentModelIndex
+
+ROOT = QModelIndex()
+PADDING = 3
+MOST_LINES = 5
+ROW_HEIGHT = 23
+TITLES = {
+    Column.NAME: mark("Name"),
+    Column.ID: mark("ID"),
+    Column.TAKEN: mark("Taken"),
+    Column.SCORE: mark("Score"),
+    Column.READS: mark("Reads"),
+}
+SHARES = {Column.ID: 0.18, Column.READS: 0.22}  # of the table's width
+WIDEST = {Column.TAKEN: "2000-00-00", Column.SCORE: "100.0"}
+SCORE_COLOURS = {
+    Verdict.ABNORMAL: theme.ABNORMAL,
+    Verdict.CLINICIAN: theme.CAUTION,
+    Verdict.UNREADABLE: theme.CAUTION,
+}
+
+
+class WorklistModel(QAbstractTableModel):
+    """The rows come sorted and filtered: a proxy model would call `data` for every comparison."""
+
+    def __init__(self, session: ReviewSession) -> None:
+        super().__init__()
+        self._session = session
+        self.rows: list[Entry] = []
+
+    def show(self, rows: list[Entry]) -> None:
+        """Replaces the rows."""
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(Column)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        if role != Qt.ItemDataRole.DisplayRole or orientation != Qt.Orientation.Horizontal:
+            return None
+        return tr(TITLES[Column(section)])
+
+    def data(self, index: Index, role: int = 0) -> object:
+        entry, column = self.rows[index.row()], Column(index.column())
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self._text(entry, column)
+        if role == Qt.ItemDataRole.ForegroundRole:
+            return QColor(self._colour(entry, column))
+        return None
+
+    def _text(self, entry: Entry, column: Column) -> str:
+        hide_identity = self._session.state.preferences.hide_identity
+        if column is Column.NAME:
+            return entry.title(hide_identity)
+        if column is Column.SCORE:
+            return wording.short_score(entry, self._session.blinding)
+        if column is Column.READS:
+            return "\n".join(wording.short_reads(entry, self._session.blinding))
+        if hide_identity:
+            return ""
+        return entry.who.patient_id if column is Column.ID else str(entry.who.taken or "")
+
+    def _colour(self, entry: Entry, column: Column) -> str:
+        if self._session.blinding.hides(entry):
+            return theme.TEXT
+        if column is Column.SCORE and entry.verdict:
+            return SCORE_COLOURS.get(entry.verdict, theme.TEXT)
+        if column is Column.READS and entry.summary and entry.summary.disagreement:
+            return theme.CAUTION
+        return theme.TEXT
+
+
+class WrappingCell(QStyledItemDelegate):
+    """Breaks a line between words where it can, and inside a word where it must."""
+
+    def __init__(self, table: QTableView) -> None:
+        super().__init__(table)
+        self._table = table
+        self._wrapping = QTextOption()
+        self._wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self._measure = QTextDocument(self, documentMargin=PADDING)
+        self._measure.setDefaultTextOption(self._wrapping)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cell = self._table.visualRect(index)
+        painter.save()
+        painter.setClipRect(cell)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(cell, self._table.palette().highlight())
+        painter.setPen(index.data(Qt.ItemDataRole.ForegroundRole))
+        painter.drawText(QRectF(cell).adjusted(PADDING, PADDING, -PADDING, 0), index.data(), self._wrapping)
+        painter.restore()
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        width = self._table.columnWidth(index.column())
+        self._measure.setDefaultFont(self._table.font())
+        self._measure.setTextWidth(width)
+        self._measure.setPlainText(index.data())
+        tallest = MOST_LINES * self._table.fontMetrics().lineSpacing() + 2 * PADDING
+        return QSize(width, min(round(self._measure.size().height()), tallest))
+
+
+class WorklistTable(QTableView):
+    """Only the rows in view are measured, so a long list costs no more than a short one."""
+
+    def __init__(self, session: ReviewSession) -> None:
+        super().__init__(showGrid=False)
+        self._session = session
+        self.listed = WorklistModel(session)
+        self.setModel(self.listed)
+        self.setItemDelegate(WrappingCell(self))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click takes the keyboard from a text box
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAutoScroll(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(Column.NAME, QHeaderView.ResizeMode.Stretch)
+        header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(Column.SCORE, Qt.SortOrder.DescendingOrder)
+        header.sortIndicatorChanged.connect(self._sort)
+        header.sectionResized.connect(self._fit_rows)
+        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
+        self.pressed.connect(lambda index: session.select(self.listed.rows[index.row()]))
+        self._marked: Entry | None = None
+
+    def update_rows(self) -> None:
+        """Follows the worklist. Columns that no film fills are left out."""
+        rows, position = self._session.worklist.rows, self.verticalScrollBar().value()
+        if rows != self.listed.rows:
+            self.listed.show(rows)
+            self.verticalScrollBar().setValue(position)
+        is_named = not self._session.state.preferences.hide_identity
+        self.setColumnHidden(Column.ID, not (is_named and any(entry.who.patient_id for entry in rows)))
+        self.setColumnHidden(Column.TAKEN, not (is_named and any(entry.who.taken for entry in rows)))
+        self.mark_current()
+        self._fit_rows()
+        self.viewport().update()
+
+    def mark_current(self) -> None:
+        """Highlights the film being read, and scrolls to it if it is another than before."""
+        entry = self._session.current.entry if self._session.current else None
+        if entry is None or entry not in self.listed.rows:
+            self.clearSelection()
+            return
+        position = self.listed.rows.index(entry)
+        self.selectRow(position)
+        if entry is not self._marked:
+            self._marked = entry
+            for _ in range(2):  # the rows that come into view may turn out taller
+                self.scrollTo(self.listed.index(position, Column.NAME))
+
+    def keyboardSearch(self, search: str) -> None:
+        """A letter must not move the highlight away from the film on screen."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        header, metrics = self.horizontalHeader(), self.fontMetrics()
+        for column, share in SHARES.items():
+            header.resizeSection(column, round(share * self.width()))
+        for column, text in WIDEST.items():
+            needed = max(
+                metrics.horizontalAdvance(text), metrics.horizontalAdvance(tr(TITLES[column]) + "mm")
+            )
+            header.resizeSection(column, needed + 2 * PADDING + 2)
+        self._fit_rows()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self._session.blinding.note_shown(self.listed.rows[row] for row in self._rows_in_view())
+
+    def _rows_in_view(self) -> range:
+        first, last = self.rowAt(0), self.rowAt(self.viewport().height() - 1)
+        return range(max(first, 0), last + 1 if last >= 0 else len(self.listed.rows) if first >= 0 else 0)
+
+    def _fit_rows(self) -> None:
+        for row in self._rows_in_view():
+            self.resizeRowToContents(row)
+
+    def _sort(self, column: int, order: Qt.SortOrder) -> None:
+        self._session.worklist.sort(Column(column), order == Qt.SortOrder.DescendingOrder)
