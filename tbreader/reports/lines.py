@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tbreader.common.language import mark, tr
 from tbreader.engine.findings.finding import Kind
-from tbreader.register.reads import Action, Addendum, Measurement, Read, Settlement, Tool
+from tbreader.register.reads import Action, Addendum, Read, Settlement
 from tbreader.reports import words
 from tbreader.reports.findings import Marked, model_marks, reader_marks
 from tbreader.reports.report import Report
@@ -39,10 +39,7 @@ class Line(NamedTuple):
 
 def marked_words(marked: Marked, report: Report) -> str:
     """A finding, after its tag on the picture."""
-    if marked.finding is None:
-        return f"[{marked.tag}] {words.kind_words(Kind.CAVITY)}"
-    estimated = report.assessment is not None and report.assessment.sizes_estimated
-    return f"[{marked.tag}] {words.finding_words(marked.finding, estimated)}"
+    return f"[{marked.tag}] {_untagged_words(marked, report)}"
 
 
 def model_lines(report: Report) -> list[str]:
@@ -73,13 +70,8 @@ def read_lines(read: Read, report: Report) -> Iterator[Line]:
     if read.quality:
         quality = words.quality_words(read.quality)
         yield Line(Part.QUALITY, tr("Picture quality: {quality}").format(quality=quality))
-    if read.findings_text.strip():
-        yield Line(Part.FINDING, tr("Findings: {text}").format(text=read.findings_text))
-    for marked in reader_marks(report):
-        if read.reader in marked.readers:
-            yield Line(Part.FINDING, marked_words(marked, report))
-    for measurement in read.measurements:
-        yield Line(Part.FINDING, _measurement_words(measurement))
+    for text in _findings_of(read, report):
+        yield Line(Part.FINDING, text)
     if read.timika:
         yield Line(Part.FINDING, words.timika_words(read.timika))
     if read.impression:
@@ -134,8 +126,20 @@ def _addendum_words(addendum: Addendum) -> str:
     return words.joined(text, tr("The read was changed to: {call}").format(call=call))
 
 
-def _measurement_words(measurement: Measurement) -> str:
-    if measurement.tool is Tool.CARDIOTHORACIC:
-        return tr("Cardiothoracic ratio: {ratio}").format(ratio=f"{measurement.value:.2f}")
-    length = words.length_words(measurement.value, measurement.estimated)
-    return tr("Measured length: {length}").format(length=length)
+def _findings_of(read: Read, report: Report) -> Iterator[str]:
+    """The reader's own sentences, then their outlines and measurements. A drafted line comes only once."""
+    marks = [marked for marked in reader_marks(report) if read.reader in marked.readers]
+    measurements = [words.measurement_words(measurement) for measurement in read.measurements]
+    drafted = {*measurements, *(_untagged_words(marked, report) for marked in marks)}
+    own = [line for line in read.findings_text.splitlines() if line.strip().removesuffix(".") not in drafted]
+    if text := "\n".join(own).strip():
+        yield tr("Findings: {text}").format(text=text)
+    yield from (marked_words(marked, report) for marked in marks)
+    yield from measurements
+
+
+def _untagged_words(marked: Marked, report: Report) -> str:
+    if marked.finding is None:
+        return words.kind_words(Kind.CAVITY)
+    estimated = report.assessment is not None and report.assessment.sizes_estimated
+    return words.finding_words(marked.finding, estimated)

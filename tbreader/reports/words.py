@@ -8,7 +8,7 @@ from tbreader.common.language import chosen_language, mark, tr, trn
 from tbreader.engine.assessment import Assessment
 from tbreader.engine.findings.finding import Finding, Kind, Zone
 from tbreader.register.care import Care, LabResult, Referral, Result, Rifampicin, SampleSent
-from tbreader.register.reads import Impression, Label, Quality
+from tbreader.register.reads import Impression, Label, Measurement, Quality, Tool
 from tbreader.register.verdicts import LIMITS, Answer, Verdict
 from tbreader.reports.report import Report
 
@@ -92,6 +92,14 @@ def finding_words(finding: Finding, estimated: bool | None = False) -> str:
     if finding.wall_mm is not None:
         parts.append(tr("wall {thickness}").format(thickness=length_words(finding.wall_mm)))
     return ", ".join(parts)
+
+
+def measurement_words(measurement: Measurement) -> str:
+    """A ruler's length, or the cardiothoracic ratio."""
+    if measurement.tool is Tool.CARDIOTHORACIC:
+        return tr("Cardiothoracic ratio: {ratio}").format(ratio=f"{measurement.value:.2f}")
+    length = length_words(measurement.value, measurement.estimated)
+    return tr("Measured length: {length}").format(length=length)
 
 
 def label_words(label: Label) -> str:

@@ -14,6 +14,7 @@ from tbreader.reports import words
 from tbreader.reports.display import display_picture
 from tbreader.reports.findings import findings_after
 from tbreader.reports.given import given
+from tbreader.reports.lines import read_lines
 from tbreader.reports.pdf import report_pages
 from tbreader.reports.slip import slip_pages
 
@@ -64,6 +65,13 @@ def test_a_readers_tb_outranks_the_model_and_is_told_from_it(
     for expected in ("is blurred", "AP film", "put right: inverted"):
         assert expected in text
     assert sum(len(page.images) for page in pages) == 1
+
+
+def test_a_drafted_finding_is_printed_once_beside_the_readers_own_words(make_report, troubled, signed_read):
+    drafted = words.finding_words(troubled.findings[0])
+    read = replace(signed_read, findings_text=f"{drafted}.\nThe hila are bulky.")
+    text = " ".join(line.text for line in read_lines(read, make_report(troubled, reads=(read,))))
+    assert text.count(drafted) == 1 and "Findings: The hila are bulky." in text
 
 
 def test_a_long_note_is_printed_whole_and_every_page_names_the_patient(make_report, clear, chest, printed):
