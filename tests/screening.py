@@ -18,14 +18,24 @@ MAY_6 = date(2024, 5, 6)
 _serial = count()
 
 
-def film(patient_id, taken=MAY_6, score=10.0, care=(), unit="Van", model="m1", subscores=None, **who):
+def film(
+    patient_id,
+    taken=MAY_6,
+    score=10.0,
+    care=(),
+    unit="Van",
+    model="m1",
+    subscores=None,
+    threshold=50.0,
+    **who,
+):
     """The changes that register one film. `who` are the other fields of its Identity."""
     digest = hashlib.sha256(str(next(_serial)).encode()).hexdigest()
     who = {"name": f"Test Person{patient_id}", "age": 40.0, "sex": "F", **who}
     arrival = Arrived(
         digest, Source.COMMAND, Identity(patient_id=patient_id, taken=taken, **who), "a.dcm", unit
     )
-    assessment = Assessment(model, "default", 50.0, score, subscores=subscores or {})
+    assessment = Assessment(model, "default", threshold, score, subscores=subscores or {})
     return [arrival, Assessed(assessment), *map(CareAdded, care)]
 
 
@@ -36,6 +46,25 @@ def screen(register, *films):
         for film_id, changes in zip(ids, films, strict=True):
             journal.add(film_id, *changes)
     return ids
+
+
+def screened_site(register, profile, models, test_unflagged=True):
+    """Registers the shipped population as a site's own people, with their results."""
+    site = Population.shipped(models)
+    films = []
+    for number, score in enumerate(site.scores(profile.combination).tolist()):
+        is_tested = test_unflagged or score >= profile.threshold
+        films.append(
+            film(
+                f"S{number}",
+                score=score,
+                care=[result(site.labels[number])] if is_tested else [],
+                model=profile.model,
+                subscores=dict(zip(NAMES, site.subscores[number].tolist(), strict=True)),
+                threshold=profile.threshold,
+            )
+        )
+    screen(register, *films)
 
 
 def result(positive, day=MAY_6):

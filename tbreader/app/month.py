@@ -3,11 +3,12 @@
 from calendar import monthrange
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from tbreader.app.events import Event
+from tbreader.app.refreshing import Refresher
 from tbreader.app.state import AppState
-from tbreader.app.tasks import Job
 from tbreader.common.language import tr
 from tbreader.common.storage import write_whole
 from tbreader.register.cascade import Period
@@ -47,25 +48,26 @@ class Month:
         self.summary: Summary | None = None  # always of `period`
         self.problem = ""
         self._state = state
-        self._job: Job | None = None
+        self._counting: Refresher[Summary] = Refresher(
+            state.tasks, self._counted, partial(self._counted, None)
+        )
         self._on_screen = False
-        self._count_again = False
-        state.register_changed.connect(self._register_changed)
+        state.register_changed.connect(self._count)
 
     @property
     def is_counting(self) -> bool:
         """Whether the figures shown are about to change."""
-        return self._job is not None
+        return self._counting.busy
 
     def set_on_screen(self, on_screen: bool) -> None:
         """Counts afresh when it comes on screen."""
         self._on_screen = on_screen
-        if on_screen:
-            self._count()
+        self._count()
 
     def choose(self, period: Period) -> None:
         """The old figures go at once, so that none stands under the wrong dates."""
         self.period, self.summary = period, None
+        self._counting.cancel()
         self._count()
 
     def file_name(self, suffix: str) -> str:
@@ -95,26 +97,11 @@ class Month:
                 lambda job: write(summary, clinic), lambda _: state.told.emit(saved), state.warnings.show
             )
 
-    def _register_changed(self) -> None:
-        if self._job:  # starting anew at each arriving film might never finish
-            self._count_again = True
-        elif self._on_screen:
-            self._count()
-
     def _count(self) -> None:
-        if self._job:
-            self._job.cancel()
-        state, period = self._state, self.period
-        self._count_again = False
-        self._job = state.tasks.start(
-            lambda job: summarise(state.register, period),
-            self._counted,
-            lambda problem: self._counted(None, problem),
-        )
+        if self._on_screen:
+            self._counting.request(partial(summarise, self._state.register, self.period))
         self.changed.emit()
 
     def _counted(self, summary: Summary | None, problem: str = "") -> None:
-        self._job, self.summary, self.problem = None, summary, problem
+        self.summary, self.problem = summary, problem
         self.changed.emit()
-        if self._count_again:
-            self._register_changed()

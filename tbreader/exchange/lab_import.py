@@ -25,6 +25,7 @@ from tbreader.exchange.lab_sheet import LabRow, read_lab_sheet
 from tbreader.exchange.lab_wording import Said, Wording, read_resistance, read_result
 from tbreader.register.care import LabResult, Result, Rifampicin, SampleSent
 from tbreader.register.case import Person
+from tbreader.register.loading import load_person
 from tbreader.register.register import Register
 
 IMPLAUSIBLY_OLD = timedelta(days=5 * 365)  # before the first film: a birth date, or a misread year
@@ -85,10 +86,11 @@ class _LeftOut(Exception):
 def plan_import(register: Register, path: Path, order: DateOrder | None = None) -> Plan:
     """Changes nothing. Raises OrderNeeded if the user must say the order of the dates."""
     rows = read_lab_sheet(path)
-    ids = PatientIds(register.people.patient_ids(), (row.patient_id for row in rows))
-    person_of, readings_of = cache(register.person), cache(read_date)
-    found = [(row, [person_of(person) for person in ids.people_with(row.patient_id)]) for row in rows]
-    dated = [(row, readings_of(row.date), list(filter(None, people))) for row, people in found]
+    readings_of = cache(read_date)
+    dated = [
+        (row, readings_of(row.date), people)
+        for row, people in zip(rows, _people_for(register, rows), strict=True)
+    ]
     plan = Plan(order=order or _settled_order(dated))
     planned: set[tuple[str, Record]] = set()
     for row, readings, people in dated:
@@ -114,6 +116,15 @@ def plan_import(register: Register, path: Path, order: DateOrder | None = None) 
 def carry_out(register: Register, plan: Plan) -> int:
     """Adds all the new records, or none of them. Returns how many were added."""
     return register.care.add_all([(match.person, match.record) for match in plan.new])
+
+
+def _people_for(register: Register, rows: list[LabRow]) -> list[list[Person]]:
+    """For each row, everyone whom its ID may mean."""
+    ids = PatientIds(register.people.patient_ids(), (row.patient_id for row in rows))
+    matches = [ids.people_with(row.patient_id) for row in rows]
+    with register.store.reading() as database:  # one transaction is four times as fast as one a person
+        people = {person_id: load_person(database, person_id) for person_id in set().union(*matches)}
+    return [list(filter(None, map(people.get, person_ids))) for person_ids in matches]
 
 
 def _settled_order(rows: list[tuple[LabRow, Readings, list[Person]]]) -> DateOrder | None:

@@ -13,6 +13,8 @@ from tbreader.common.text import folded
 from tbreader.exchange.lab_wording import Said, Wording, read_result
 from tbreader.exchange.table_files import HEADER_WITHIN, Line, read_sheets
 
+TOTALS = {"total", "totals", "grand total", "итого", "всего"}
+
 # Gets a line's cells as column names. Returns the names to read the columns by, or None if it is no header.
 Naming = Callable[[list[str]], list[str] | None]
 
@@ -113,5 +115,8 @@ def _rows(path: Path, sheet: str, names: list[str], lines: list[Line]) -> Iterat
         row = Row(path, sheet, number, dict(zip(names, cells, strict=False)))
         if any(cells[len(names) :]):
             raise row.error(tr("there are more cells than the header has columns."))
-        if any(cells) and cells != header.cells:  # a printed register repeats its header
+        is_header_or_total = (
+            cells == header.cells or folded(next(filter(None, cells), "")).rstrip(":") in TOTALS
+        )
+        if any(cells) and not is_header_or_total:
             yield row

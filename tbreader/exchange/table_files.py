@@ -15,7 +15,7 @@ from tbreader.common.language import tr
 from tbreader.common.spreadsheet import plain_text
 
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]  # what Excel saves in our five languages
+ENCODINGS = ["utf_16", "cp1252", "cp1251"]  # what else Excel saves in our five languages
 ANY_TEXT = 10  # charset_normalizer's limit on disorder, set so that it never gives up on a table
 MAX_BYTES = 200_000_000  # also for a workbook, once unpacked
 MAX_CELLS = 20_000_000  # from a sheet's first cell to its last, which calamine holds in memory
@@ -58,10 +58,14 @@ def _too_large(path: Path) -> InputError:
 
 
 def _text_lines(path: Path, content: bytes) -> list[str]:
-    from charset_normalizer import from_bytes  # slow to import
+    try:
+        text = content.decode("utf-8-sig")  # what is valid UTF-8 is never left to a guess
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes  # slow to import
 
-    text = from_bytes(content, cp_isolation=ENCODINGS, threshold=ANY_TEXT).best()
-    if text is None or "\0" in str(text):
+        best = from_bytes(content, cp_isolation=ENCODINGS, threshold=ANY_TEXT).best()
+        text = str(best or "")
+    if "\0" in text or (content and not text):
         raise InputError(tr("{file} is not a table. Save it as .xlsx or as 'CSV UTF-8'.").format(file=path))
     return io.StringIO(f"{text}\n", newline=None).readlines()
 

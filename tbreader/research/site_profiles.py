@@ -24,7 +24,7 @@ from tbreader.engine.scoring.profiles import DEFAULT, Profile, load_profile, sav
 from tbreader.register.register import Register
 from tbreader.research.labels.index import Case, labelled_films
 from tbreader.research.site_films import Counter, SiteFilms, score_site
-from tbreader.research.site_results import site_films, site_results
+from tbreader.research.site_results import films_of_results, site_results
 
 REFUSALS_SHOWN = 5
 
@@ -99,7 +99,7 @@ def _scored_films(origin: Origin, present: Profile, register: Register, counter:
     if origin.films is None:
         results = site_results(register)
         check_request(results.tally(present), origin.aim.sensitivity)
-        return site_films(register, results, present, counter)
+        return films_of_results(register, results, present, counter)
     labels = [film.positive for film in origin.films]
     check_request(Tally(labels.count(True), labels.count(False)), origin.aim.sensitivity)
     cases = [Case(Path(film.path), tb=film.positive, patient=str(film.patient)) for film in origin.films]

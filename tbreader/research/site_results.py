@@ -43,7 +43,9 @@ def site_results(register: Register) -> SiteResults:
     return results
 
 
-def site_films(register: Register, results: SiteResults, present: Profile, counter: Counter) -> SiteFilms:
+def films_of_results(
+    register: Register, results: SiteResults, present: Profile, counter: Counter
+) -> SiteFilms:
     """Films that other models scored are analysed again. What the register said of them stays."""
     films = SiteFilms(untested_flagged=results.untested_flagged)
     outdated: list[Case] = []

@@ -74,6 +74,11 @@ def test_a_workbook_with_a_far_away_cell_is_refused_before_it_fills_the_memory(t
         read_index(tmp_path / "t.xlsx")
 
 
+def test_text_in_any_script_and_a_total_below(tmp_path):
+    (tmp_path / "t.csv").write_text("file,tb\nFubu 👨‍🎨 ✅.png,1\nTotal,1", "utf-8")
+    assert [case.path.name for case in read_index(tmp_path / "t.csv")] == ["Fubu 👨‍🎨 ✅.png"]
+
+
 def test_nlm_folders_are_labelled_by_name_without_their_masks(tmp_path):
     for name in (
         "CXR_png/A_0.png",

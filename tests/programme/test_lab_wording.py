@@ -15,16 +15,19 @@ WORDINGS = {
     (
         NEGATIVE,
         NOTHING,
-    ): "MTB not detected|MTB NOT DETECTED.|No MTB detected|not_detected|MTB non détecté|Négatif"
-    "|MTB no detectado|No se detecta MTB|Não detectado|ДНК МБТ не обнаружена|отр.|No AFB seen|-ve|0|N|undetected"
+    ): "MTB not detected|MTB NOT DETECTED.|No MTB detected|not_detected"
+    "|MTB non détecté|Négatif|MTB no detectado|No se detecta MTB|Não detectado|ДНК МБТ не обнаружена|отр."
+    "|No AFB seen|-ve|0|N|undetected"
     "|Negative (not detected)|MTB - not detected|pas de BAAR",
     (NEGATIVE, NEGATIVE): "MTB not detected; RIF resistance not detected",
     (
         POSITIVE,
         NEGATIVE,
     ): "MTB DETECTED HIGH; Rif Resistance NOT DETECTED|MTB detected RIF resistance not detected"
-    "|MTB detected, no RIF resistance|MTB detected no rifampicin resistance detected|MTB detected / Rif sensitive"
-    "|MTB détecté, résistance à la rifampicine non détectée|MTB detectado, no se detecta resistencia a rifampicina"
+    "|MTB detected, no RIF resistance|MTB detected no rifampicin resistance detected"
+    "|MTB detected / Rif sensitive"
+    "|MTB détecté, résistance à la rifampicine non détectée"
+    "|MTB detectado, no se detecta resistencia a rifampicina"
     "|RIF resistance not detected; MTB detected|МБТ обнаружены, устойчивость к рифампицину не обнаружена",
     (POSITIVE, POSITIVE): "MTB detected; RIF resistance detected|RR|MTB detectado, resistente à rifampicina",
     (TRACE, NOTHING): "trace|MTB Trace DETECTED|traces|trazas|Traços|следы",
