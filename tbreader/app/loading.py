@@ -73,7 +73,7 @@ class Loaded:
         return refused(self.refusal, profile) if self.refusal else None
 
 
-def load(path: Path, reached: Callable[[Loaded], object], spare_core: bool = False) -> Loaded:
+def load(path: Path, reached: Callable[[Loaded], None], spare_core: bool = False) -> Loaded:
     """Reads and analyses one film. `reached` hears of each step, and may raise Cancelled."""
     from tbreader.engine.analysis import analyse  # the window opens without the engine
 

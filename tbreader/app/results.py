@@ -34,8 +34,8 @@ class ShownResult:
         """Slow. Raises InputError unless the file still holds this film, as DICOM."""
         from tbreader.reports.dicom.results import dicom_results
 
-        if self.path is None:
-            raise InputError(tr("The film's file is not on this computer."))
+        if self.path is None or self.picture is None:
+            raise InputError(tr("DICOM results need the film's picture, which is not at hand."))
         content = film_bytes(self.path)
         if hashlib.sha256(content).hexdigest() != self.loaded.digest:
             raise InputError(tr("The film's file has changed since it was opened. Open it again."))

@@ -1,109 +1,151 @@
-"""The window, driven in this process."""
+"""The window and Triage, driven in this process."""
 
 import itertools
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from dataclasses import replace
+from contextlib import contextmanager
+from unittest import mock
 
 import numpy as np
 import psutil
-from headless import median_ms
-from inputs import LARGE, copies
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from inputs import LARGE
+from PySide6.QtCore import QEventLoop, QTimer
+from screening import film, screen
+from writing import write_dicom
 
-from tbreader.gui.application import application
-from tbreader.gui.launch import open_window
+from tbreader.films.reading import read_film
+from tbreader.gui.launch import Launcher, tune_interpreter
+from tbreader.register.lists import Todo
+from tbreader.register.records import Tick
+from tbreader.register.register import Register
 from tbreader.research.evaluation.markdown import table
 
-START = (
-    "from tbreader.gui.launch import *; w = open_window('review'); application().processEvents(); "
-    "w.repaint(); print(flush=True)"
-)
+REGISTER_SIZES = (10_000, 100_000)
+FILLED_AT_ONCE = 5_000
+FLAGGED_ONE_IN = 10
+REPEATS = 5
+QUEUED_FILMS = 20
+PAGED_FILMS = 60
+START = """
+from tbreader.gui.launch import Launcher, application
+window = Launcher("triage").window
+while window.workspace.lists.busy:
+    application().processEvents()
+window.repaint()
+print(flush=True)
+window.close()
+"""
+
+_serial = itertools.count()
 
 
 def _wait(condition):
     """Runs the event loop until the condition holds. Returns its longest stall, in ms."""
-    loop, timer, beats = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
-    timer.timeout.connect(lambda: (beats.append(time.perf_counter()), condition() and loop.quit()))
+    loop, timer, beats = QEventLoop(), QTimer(interval=1), [time.perf_counter()]
+
+    def beat():
+        beats.append(time.perf_counter())
+        if condition():
+            loop.quit()
+
+    timer.timeout.connect(beat)
     timer.start()
     loop.exec()
     return round(1000 * np.diff(beats).max())
 
 
-def _drawn(change):
-    return lambda: (change(), application().processEvents())
+def _ms(start, until):
+    began = time.perf_counter()
+    start()
+    _wait(until)
+    return round(1000 * (time.perf_counter() - began))
+
+
+def _median(measure):
+    return round(statistics.median(measure() for _ in range(REPEATS)))
 
 
 def _start_up():
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, "-c", START], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as process:
-        process.stdout.readline()
-        return round(1000 * (time.perf_counter() - start))
+    began = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-c", START], stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline()
+        return 1000 * (time.perf_counter() - began)
+
+
+def _new_patients(original, count):
+    """That film under new IDs, since the register keeps a film only once."""
+    pixels = read_film(original).pixels
+    for number in itertools.islice(_serial, count):
+        yield write_dicom(original.with_name(f"patient-{number}.dcm"), pixels, PatientID=f"B{number}")
+
+
+@contextmanager
+def _register_of(size):
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, TBREADER_DATA=folder):
+        for first in range(0, size, FILLED_AT_ONCE):
+            numbers = range(first, min(first + FILLED_AT_ONCE, size))
+            screen(Register(), *(film(str(n), score=10.0 if n % FLAGGED_ONE_IN else 90.0) for n in numbers))
+        yield
+
+
+def _triage_times(shown, original):
+    triage = shown.workspace
+    desk, lists = triage.desk, triage.lists
+
+    def open_film():
+        (path,) = _new_patients(original, 1)
+        _wait(lambda: not triage.is_busy())
+        before = desk.film_id
+        return _ms(
+            lambda: shown.open_paths([path]),
+            lambda: desk.film_id != before and triage.buttons.done.isEnabled(),
+        )
+
+    def listed(change):
+        return _median(lambda: _ms(change, lambda: not lists.busy))
+
+    open_film()  # the models load once
+    times = {"From opening a 3000 px film to its answer, with registering": _median(open_film)}
+    _wait(lambda: not triage.is_busy())
+    cough = triage.form.ticks[Tick.COUGH]
+    times["From a tick to the answer"] = _median(lambda: _ms(cough.click, lambda: desk.is_current))
+    times["A search, drawn"] = listed(lambda: lists.find("person99"))
+    times["A to-do list, drawn"] = listed(lambda: lists.choose(Todo.NOT_TESTED))
+    shown.open_paths(list(_new_patients(original, QUEUED_FILMS)))
+    times[f"Longest stall while {QUEUED_FILMS} films are taken in (once)"] = _wait(
+        lambda: not triage.is_busy() and all(row.model for row in lists.waiting)
+    )
+    return times
 
 
 def window(films):
-    rows = {"Window up, from launch (3)": statistics.median(_start_up() for _ in range(3))}
-    shown = open_window("review")
-    session, review = shown.session, shown.workspace
-    session.open([copies(films[LARGE], 20, distinct=True)])
-    rows["Longest stall while 20 films are analysed"] = _wait(
-        lambda: session.entries and not session.loader.waiting
-    )
-    times = []
-    for _ in range(7):
-        _wait(lambda: not session.loader.waiting)
-        start = time.perf_counter()
-        _drawn(lambda: session.step(1 if session.following() else -1))()
-        times.append(round(1000 * (time.perf_counter() - start)))
-    rows["Next analysed film (7)"] = statistics.median(times)
-    _wait(lambda: not session.loader.waiting)
-    view, turn = review.viewer.view, itertools.cycle(range(20, 80, 3))
-    rows["Window and level (15)"] = median_ms(_drawn(lambda: view.set_levels(100 * next(turn), 60000)), 15)
-
-    first, worklist = session.entries[0], review.worklist
-    scores = np.random.default_rng(0).uniform(0, 100, 10_000).round(1).tolist()
-    session.entries += [
-        replace(first, number=n, summary=replace(first.summary, score=s)) for n, s in enumerate(scores, 21)
-    ]
-    session.loader.pause()
-    orders = itertools.cycle(itertools.product((0, 2), Qt.SortOrder))
-    rows["Sorting 10,000 rows (8)"] = median_ms(
-        _drawn(lambda: worklist.table.horizontalHeader().setSortIndicator(*next(orders))), 8
-    )
-    rows["Scrolling them by a page (15)"] = median_ms(
-        _drawn(lambda: worklist.table.verticalScrollBar().setValue(100 * next(turn))), 15
-    )
-
-    shown.switch("teach")
-    teach = shown.workspace
-    teach.sliders["r_v"].setSliderDown(True)
-    rows["A parameter slider (15)"] = median_ms(_drawn(lambda: teach.sliders["r_v"].setValue(next(turn))), 15)
-    rows["A Bayes threshold (15)"] = median_ms(
-        _drawn(lambda: teach.cavities.charts["left", "gicov"].dragged.emit(next(turn) / 10)), 15
-    )
-    teach.setCurrentIndex(1)
-    rows["The population's threshold (15)"] = median_ms(
-        _drawn(lambda: teach.population.point.set_threshold(next(turn))), 15
-    )
-    shown.close()
-    return table("The window, on 3000 px films", ("What (median of n)", "ms"), list(rows.items()))
+    columns = []
+    for size in REGISTER_SIZES:
+        with _register_of(size):
+            up = _median(_start_up)
+            shown = Launcher("triage").window
+            tune_interpreter()
+            columns.append(
+                {"From launch to the window with its queue": up} | _triage_times(shown, films[LARGE])
+            )
+            shown.close()
+    header = (f"ms, median of {REPEATS}", *(f"{size:,} films" for size in REGISTER_SIZES))
+    rows = [(what, *(times[what] for times in columns)) for what in columns[0]]
+    return table("Triage, by the size of the register", header, rows)
 
 
 def paging(films):
-    shown, process, peak = open_window("review"), psutil.Process(), 0
-    session = shown.session
-    session.open([copies(films[LARGE], 500)])
-    _wait(lambda: session.entries)
-    shown.workspace.worklist.table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
-    for entry in session.entries:
-        session.select(entry)
-        _wait(lambda: session.opened(session.current).finished)
-        peak = max(peak, process.memory_info().rss)
-    shown.close()
-    return table(
-        "Paging through 3000 px films", ("Films", "Peak MB"), [(len(session.entries), round(peak / 1e6))]
-    )
+    with _register_of(0):
+        shown, process, peak = Launcher("triage").window, psutil.Process(), 0
+        tune_interpreter()
+        for path in _new_patients(films[LARGE], PAGED_FILMS):
+            shown.open_paths([path])
+            _wait(lambda: not shown.workspace.is_busy())
+            path.unlink()
+            peak = max(peak, process.memory_info().rss)
+        shown.close()
+    return table("Opening 3000 px films in turn", ("Films", "Peak MB"), [(PAGED_FILMS, round(peak / 1e6))])

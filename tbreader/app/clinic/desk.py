@@ -80,15 +80,14 @@ class Desk:
 
     def report(self) -> Report | None:
         """It rests on the stored assessment wherever there is one, whatever the profile is now."""
-        doubts = (self.trouble,) if self.trouble else ()
+        doubts: tuple[Message, ...] = (self.trouble,) if self.trouble else ()
         if not self.is_current:
             doubts += (DeskCode.NOT_SAVED(),)
         loaded = self.loaded
         if self.visit:
             case = self.visit.case
-            return report_of_case(
-                case, case.film.assessment or loaded.assessment(self._state.profile), doubts
-            )
+            fresh = None if case.film.assessment else loaded.assessment(self._state.profile)
+            return report_of_case(case, fresh, doubts)
         if self._unregistered:
             identity = loaded.preview.identity if loaded.preview else Identity()
             assessment = loaded.assessment(self._state.profile)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Unpack
 
 from tbreader.app.clinic.desk import Desk
 from tbreader.common.ages import UnreadableAge, parse_age
@@ -10,6 +11,7 @@ from tbreader.common.errors import InputError
 from tbreader.common.language import tr
 from tbreader.register.care import Care
 from tbreader.register.case import Case, Person
+from tbreader.register.people import DetailFields
 from tbreader.register.records import Tick
 from tbreader.register.register import Register
 from tbreader.reports import words
@@ -23,11 +25,10 @@ class Question:
     answers: dict[str, Callable[[], object]]  # by the title of their buttons
 
 
-def type_details(desk: Desk, **details: str) -> None:
+def type_details(desk: Desk, **details: Unpack[DetailFields]) -> None:
     """Any of `patient_id`, `name`, `sex` and `phone`. An empty one gives way to the film's own."""
     if desk.film_id:
-        stripped = {field: text.strip() for field, text in details.items()}
-        desk.edit(partial(desk.register.people.set_details, desk.film_id, **stripped))
+        desk.edit(partial(desk.register.people.set_details, desk.film_id, **details))
 
 
 def type_age(desk: Desk, text: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tbreader.app.state import AppState
 from tbreader.app.tasks import Job
 from tbreader.common.errors import InputError
-from tbreader.common.language import mark, tr
+from tbreader.common.language import mark, tr, trn
 from tbreader.register.lists import Todo
 from tbreader.register.register import Register
 
@@ -31,12 +31,11 @@ def _people(register: Register, scope: Scope) -> list[str] | None:
     return people
 
 
-def _run(state: AppState, work: Callable[[Job], str], meanwhile: str) -> None:
+def _run(state: AppState, work: Callable[[Job], str]) -> None:
     def finish(sentence: str) -> None:
         state.warnings.show(sentence, PACK_TOPIC)
         state.check_register()
 
-    state.warnings.show(meanwhile, PACK_TOPIC)
     state.tasks.start(work, finish, finish)
 
 
@@ -49,27 +48,63 @@ def export_pack(state: AppState, path: Path, passphrase: str, scope: Scope) -> N
         counts = packs.export_pack(state.register, path, passphrase, _people(state.register, scope))
         return tr("The pack is written. Films in it: {films}.").format(films=counts.films)
 
-    _run(state, work, tr("The pack is being written. Leave the USB stick in."))
+    state.warnings.show(tr("The pack is being written. Leave the USB stick in."), PACK_TOPIC)
+    _run(state, work)
 
 
-def import_pack(state: AppState, path: Path, ask_passphrase: Callable[[], str | None]) -> None:
-    """`ask_passphrase` is called for an encrypted pack, and gives None to give up."""
+class PackImport:
+    """Asks for the passphrase if the pack has one, and before the pack deletes anyone from this laptop."""
 
-    def look(job: Job) -> bool:
+    def __init__(
+        self,
+        state: AppState,
+        path: Path,
+        ask_passphrase: Callable[[], str | None],
+        confirmed: Callable[[str], bool],
+    ) -> None:
+        self._state, self._path = state, path
+        self._ask_passphrase, self._confirmed = ask_passphrase, confirmed
+        self._passphrase: str | None = None
+
+    def start(self) -> None:
+        """Each step that reads the pack runs in the background."""
+        self._state.tasks.start(self._is_encrypted, self._unlock, self._say)
+
+    def _say(self, sentence: str) -> None:
+        self._state.warnings.show(sentence, PACK_TOPIC)
+
+    def _is_encrypted(self, job: Job) -> bool:
         from tbreader.register.container import needs_passphrase
 
-        return needs_passphrase(path)
+        return needs_passphrase(self._path)
 
-    def work(passphrase: str | None) -> str:
-        from tbreader.register import packs
+    def _unlock(self, is_encrypted: bool) -> None:
+        if is_encrypted:
+            self._passphrase = self._ask_passphrase()
+            if self._passphrase is None:
+                return
+        self._say(tr("The pack is being read. Leave the USB stick in."))
+        self._state.tasks.start(self._count_deletions, self._proceed, self._say)
 
-        counts = packs.import_pack(state.register, path, passphrase)
+    def _count_deletions(self, job: Job) -> int:
+        from tbreader.register.packs import films_deleted_by
+
+        return films_deleted_by(self._state.register, self._path, self._passphrase)
+
+    def _proceed(self, deletions: int) -> None:
+        question = trn(
+            "{count} film here was deleted where the pack came from. Import it, and delete here too?",
+            "{count} films here were deleted where the pack came from. Import it, and delete here too?",
+            deletions,
+        )
+        if deletions and not self._confirmed(question.format(count=deletions)):
+            self._say(tr("The pack was not imported."))
+        else:
+            _run(self._state, self._import)
+
+    def _import(self, job: Job) -> str:
+        from tbreader.register.packs import import_pack
+
+        counts = import_pack(self._state.register, self._path, self._passphrase)
         sentence = tr("The pack is imported. New films: {films}. New entries: {events}. Deleted: {deleted}.")
         return sentence.format(films=counts.films, events=counts.events, deleted=counts.deleted)
-
-    def start(is_encrypted: bool) -> None:
-        passphrase = ask_passphrase() if is_encrypted else None
-        if passphrase is not None or not is_encrypted:
-            _run(state, lambda job: work(passphrase), tr("The pack is being read. Leave the USB stick in."))
-
-    state.tasks.start(look, start, lambda reason: state.warnings.show(reason, PACK_TOPIC))

@@ -8,6 +8,7 @@ from tbreader.app.state import AppState
 from tbreader.app.tasks import Priority
 from tbreader.common.language import tr
 from tbreader.engine.scoring.profiles import Profile
+from tbreader.register.case import Case
 from tbreader.register.ids import film_id_of
 from tbreader.register.register import Register
 from tbreader.register.replay import is_provisional
@@ -26,12 +27,16 @@ def _unscored(register: Register, taken: frozenset[str], most: int) -> Files:
     return {film_id: Source(path) if path else None for film_id, path in paths.items()}
 
 
+def _needs_score(case: Case) -> bool:
+    return all(map(is_provisional, case.film.assessments))
+
+
 def _record(register: Register, loaded: Loaded, profile: Profile) -> bool:
     """Whether the film is now scored for good. It is found by the very bytes that were analysed."""
     case = register.film(film_id_of(loaded.digest))
-    if case and is_provisional(case.film.assessment) and (assessment := loaded.assessment(profile)):
+    if case and _needs_score(case) and (assessment := loaded.assessment(profile)):
         case = register.films.record_assessment(case.film.id, assessment)
-    return case is None or not is_provisional(case.film.assessment)
+    return case is None or not _needs_score(case)
 
 
 class Scoring:

@@ -19,7 +19,10 @@ class CareDialog(FormDialog):
     def __init__(self, parent: QWidget, title: str, who: str) -> None:
         super().__init__(parent, title)
         today = QDate.currentDate()
-        self.day = QDateEdit(today, calendarPopup=True, maximumDate=today, displayFormat="d MMM yyyy")
+        self.day = QDateEdit(today)
+        self.day.setMaximumDate(today)
+        self.day.setCalendarPopup(True)
+        self.day.setDisplayFormat("d MMM yyyy")
         self.form = QFormLayout()
         self._who = label(who, "heading")
 

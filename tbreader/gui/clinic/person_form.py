@@ -1,6 +1,7 @@
 """Who is at the desk: their details, and one row of ticks for symptoms and risks."""
 
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
@@ -13,6 +14,7 @@ from tbreader.common.language import mark, tr
 from tbreader.gui.dialogs import LONGEST_NAME
 from tbreader.gui.widgets import action, choice, column, label, row, set_property, tick
 from tbreader.register.case import Case
+from tbreader.register.people import DetailFields
 from tbreader.register.records import Details, Tick
 
 AGE_PAUSE_MS = 500  # so that "35" is not first taken for a child of 3
@@ -80,7 +82,7 @@ class PersonForm(QWidget):
         for field in self._texts.values():
             field.setModified(False)
         if typed:
-            entering.type_details(self._desk, **typed)
+            entering.type_details(self._desk, **cast(DetailFields, typed))
         self._store_age()
 
     def focus_first_gap(self) -> None:

@@ -57,7 +57,8 @@ def export_pack(parent: QWidget, state: AppState) -> None:
 def import_pack(parent: QWidget, state: AppState) -> None:
     """Asks for the passphrase if the pack has one."""
     if path := file_to_open(parent, tr("Import a pack")):
-        packing.import_pack(state, path, partial(ask_text, parent, tr("The pack's passphrase:"), secret=True))
+        ask_passphrase = partial(ask_text, parent, tr("The pack's passphrase:"), secret=True)
+        packing.PackImport(state, path, ask_passphrase, partial(confirmed, parent)).start()
 
 
 def _change_register(state: AppState, change: Callable[[], object], done: str) -> None:
@@ -78,8 +79,8 @@ def restore_backup(parent: QWidget, state: AppState) -> None:
     dialog = FormDialog(parent, tr("Restore a backup"))
     chosen = choice([(title, None) for title in titles], dialog.problem.hide)
     advice = tr(
-        "What was entered after the backup was made will be missing. The present register is set aside "
-        "in the data folder, not deleted. Go on with:"
+        "Whatever can still be read of the present register is kept. Anything else that was entered after "
+        "the backup will be missing, and those films join the queue again. Start from:"
     )
     dialog.lay_out(label(advice), chosen)
     if dialog.exec():

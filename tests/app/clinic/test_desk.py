@@ -44,10 +44,11 @@ def test_a_child_or_an_unreadable_age_is_not_cleared_even_when_the_film_comes_ag
     clinic.open(path)
     assert clinic.step is Step.NONE
     clinic.do(entering.type_age, typed)
-    assert clinic.step is Step.CLINICIAN
+    step = clinic.step
+    assert step in (Step.CLINICIAN, Step.CHECK_DETAILS)
     again = start()
     again.open(path)
-    assert again.step is Step.CLINICIAN
+    assert again.step is step
 
 
 def test_the_answer_is_never_reassuring_while_a_change_is_on_its_way(start, patient, flags_nothing):

@@ -1,5 +1,9 @@
+import pytest
+
 from tbreader.app.clinic import entering, packing
 from tbreader.register.backups import list_backups, restore
+from tbreader.register.packs import export_pack
+from tbreader.register.records import Source
 from tbreader.register.register import Register
 from tbreader.register.verdicts import Step
 
@@ -54,6 +58,18 @@ def test_a_pack_needs_its_passphrase(start, patient, tmp_path, monkeypatch):
     monkeypatch.setenv("TBREADER_DATA", str(tmp_path / "other laptop"))
     other = start()
     for passphrase, films in ((None, 0), ("wrong", 0), ("made-up phrase", 1)):
-        packing.import_pack(other.state, pack, lambda passphrase=passphrase: passphrase)
+        packing.PackImport(other.state, pack, lambda passphrase=passphrase: passphrase, pytest.fail).start()
         other.tasks.finish()
         assert len(Register().lists.recent()) == films
+
+
+@pytest.mark.parametrize(("agreed", "films_left"), [(False, 1), (True, 0)])
+def test_a_pack_deletes_nobody_unasked(start, patient, tmp_path, agreed, films_left):
+    clinic, film, pack = start(), patient("Testperson^Ada", "001"), tmp_path / "in.tbpack"
+    clinic.open(film)
+    elsewhere = Register(tmp_path / "other laptop")
+    elsewhere.people.delete(elsewhere.films.add(film, Source.TRIAGE).person.id)
+    export_pack(elsewhere, pack)
+    packing.PackImport(clinic.state, pack, pytest.fail, lambda question: agreed).start()
+    clinic.tasks.finish()
+    assert len(clinic.register.lists.recent()) == films_left

@@ -1,9 +1,8 @@
 import time
 
 import numpy as np
-import pydicom
 import pytest
-from pynetdicom import AE
+from xray_unit import send_film
 
 from tbreader.app.clinic import entering
 from tbreader.register.records import Source
@@ -25,14 +24,7 @@ def waiting(clinic):
 
 
 def store(clinic, path, title="UNIT"):
-    film, unit = pydicom.dcmread(path), AE(title)
-    unit.add_requested_context(film.SOPClassUID, film.file_meta.TransferSyntaxUID)
-    association = unit.associate("127.0.0.1", clinic.reception.port, ae_title="TBREADER")
-    if not association.is_established:
-        return None
-    status = association.send_c_store(film).Status
-    association.release()
-    return status
+    return send_film(path, clinic.reception.port, title)
 
 
 @pytest.fixture
