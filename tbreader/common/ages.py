@@ -25,16 +25,22 @@ _UNIT_WORDS = {
     DAY: "d day days j jour jours dia dias д дн день дня днеи сут сутки суток",
 }
 _UNITS = {word: years for years, words in _UNIT_WORDS.items() for word in words.split()}
+# How each month's name begins, in the same languages.
+_MONTH_STARTS = (
+    "jan|ene|янв", "feb|fev|фев", "mar|мар", "apr|avr|abr|апр", "may|mai|ма[ия]", "jun|juin|июн",
+    "jul|juil|июл", "aug|aou|ago|авг", "sep|set|сен", "oct|out|окт", "nov|ноя", "dec|dic|dez|дек",
+)  # fmt: skip
 _CLINICAL_FRACTIONS = {"12": "months", "52": "weeks", "7": "days", "365": "days"}  # 6/12 is six months
 _HALF = re.compile(r"\b(?:and a half|et demie?|y medi[oa]|e mei[oa])$")
-_FILLER = re.compile(r"\b(?:aged?|old|of|and|et|de|d'age|edad|idade|e|и)\b|(?<=[a-z] )y(?= \d)|[~+]|^>=?")
+_FILLER = re.compile(r"\b(?:aged?|old|of|and|et|de|d'age|edad|idade|e|и)\b|(?<=[a-z] )y(?= \d)|[~+:]|^>=?")
 _BIRTH_WORDS = re.compile(
     r"^(?:born|dob|b|nee?|nacid[oa]|nascid[oa])\b[.: ]*(?:(?:in|on|en|le|el|em) )?| ?г\.? ?р?\.?$"  # noqa: RUF001
 )
-_AMOUNT = re.compile(r"(\d{1,3}(?:[.,]\d{1,2})?) ?([^\W\d]*)[., ]*")
+_AMOUNT = re.compile(r"(\d*[.,]\d+|\d+) ?([^\W\d]*)[., ]*")
+_THOUSANDS = re.compile(r"(?<![\d.,])\d{4}|[1-9][.,]\d00\b")  # 1.500 may be fifteen hundred
 _YEAR_FIRST = re.compile(r"(\d{4})([-./ ]?)(\d\d?)\2(\d\d?)(?:[ t]00:00(?::00)?)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-./ ](\d\d?)[-./ ](\d{4})")
-_YEAR_ALONE = re.compile(r"(?:\d\d?[-./])?(\d{4})(?:[-./]\d\d|0000|\d\d00)?")
+_YEAR_ALONE = re.compile(r"(?:\d\d?[-./])?(\d{4})(?:[-./]\d\d?|0000|\d\d00)?")
 
 
 class UnreadableAge(InputError):
@@ -83,7 +89,7 @@ def _from_birth(text: str, day: date) -> float | None:
             return None
         return age_on(min(date(year, 12, 31), day), day)
     readings = []
-    if match := _YEAR_FIRST.fullmatch(text):
+    if match := _YEAR_FIRST.fullmatch(_with_month_as_number(text)):
         if match[2] or len(text) == len("YYYYMMDD"):
             readings = [(match[1], match[3], match[4])]
     elif match := _YEAR_LAST.fullmatch(text):
@@ -95,6 +101,18 @@ def _from_birth(text: str, day: date) -> float | None:
     return min((age_on(born, day) for born in births if born <= day), default=None)
 
 
+def _with_month_as_number(text: str) -> str:
+    """`2 June 2010` or `June 2, 2010` as `2010-6-2`. Other text stays as it is."""
+    numbers = re.findall(r"\d+", text)
+    if len(numbers) != 2:
+        return text
+    day, year = numbers
+    for month, start in enumerate(_MONTH_STARTS, 1):
+        if re.search(rf"(?<![^\W\d])(?:{start})", text):
+            return f"{year}-{month}-{day}"
+    return text
+
+
 def _from_amounts(text: str) -> float | None:
     """The sum of amounts in falling units, such as `2 years 6 months`; None if the text is not that."""
     for denominator, unit in _CLINICAL_FRACTIONS.items():
@@ -102,7 +120,7 @@ def _from_amounts(text: str) -> float | None:
     text, halves = _HALF.subn("", text)
     text = " ".join(_FILLER.sub(" ", text).split())
     amounts = _AMOUNT.findall(text)
-    if not amounts or _AMOUNT.sub("", text) or re.search(r"\d{4}|[.,]\d{3}", text):
+    if not amounts or _AMOUNT.sub("", text) or _THOUSANDS.search(text):
         return None
     years, last_unit = 0.0, float("inf")
     for number, word in amounts:

@@ -1,6 +1,7 @@
 """Decodes a frame of the JPEG family with imagecodecs, which is fast and also reads 12-bit JPEG."""
 
 import re
+from typing import Any
 
 import imagecodecs
 
@@ -37,7 +38,7 @@ def whole_stream(fragments: list[bytes], syntax: str) -> bytes:
 def decode_stream(stream: bytes, syntax: str, shape: tuple[int, int], samples: int, bits: int) -> Array:
     """(rows, columns) or (rows, columns, samples). A JPEG's channels come as stored, RGB or YBR."""
     # A stream that is larger than its header says does not fit, and fails before it is decoded.
-    room = bytearray(shape[0] * shape[1] * samples * max(2, bits // 8))
+    room: Any = bytearray(shape[0] * shape[1] * samples * max(2, bits // 8))
     if syntax in syntaxes.JPEG_2000:
         jpeg2000.check_shape(stream, shape)
         pixels = imagecodecs.jpeg2k_decode(stream, numthreads=DECODING_THREADS, out=room)

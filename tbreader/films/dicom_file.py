@@ -27,6 +27,7 @@ class DicomFile(NamedTuple):
     header: Dataset
     pixel_bytes: memoryview  # empty if there is no such element
     pixel_keyword: str
+    pixel_vr: str | None  # None if the file does not say
 
 
 class _HeaderStream(io.BytesIO):
@@ -47,13 +48,15 @@ class _PixelElement:
     def __init__(self, stream: io.BytesIO) -> None:
         self._stream = stream
         self.keyword = ""
+        self.vr: str | None = None
         self.span = slice(0, 0)
 
-    def reached(self, tag: BaseTag, _vr: str | None, length: int) -> bool:
+    def reached(self, tag: BaseTag, vr: str | None, length: int) -> bool:
         if tag not in PIXEL_KEYWORDS:
             return False
         start = self._stream.tell()
         self.keyword = PIXEL_KEYWORDS[tag]
+        self.vr = vr
         self.span = slice(start, None if length == UNDEFINED_LENGTH else start + length)
         return True
 
@@ -77,7 +80,7 @@ def split_file(content: bytes) -> DicomFile:
         implicit, little = header.original_encoding
         explicit = uid.ExplicitVRLittleEndian if little else uid.ExplicitVRBigEndian
         header.file_meta.TransferSyntaxUID = uid.ImplicitVRLittleEndian if implicit else explicit
-    return DicomFile(header, memoryview(content)[pixels.span], pixels.keyword)
+    return DicomFile(header, memoryview(content)[pixels.span], pixels.keyword, pixels.vr)
 
 
 def _file_meta(stream: io.BytesIO) -> FileMetaDataset:

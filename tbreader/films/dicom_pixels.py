@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 from pydicom import encaps, uid
-from pydicom.pixels import apply_color_lut, as_pixel_options, get_decoder
-from pydicom.pixels.utils import get_expected_length
+from pydicom.pixels.decoders.base import get_decoder
+from pydicom.pixels.processing import apply_color_lut
+from pydicom.pixels.utils import as_pixel_options, get_expected_length
 
 from tbreader.common.arrays import Array, Image
 from tbreader.common.codes import FilmCode
@@ -41,6 +42,7 @@ class Frame:
         self.shape = int(number(header, "Rows")), int(number(header, "Columns"))
         check_size(self.shape[1], self.shape[0])
         _check_frames(int(number(header, "NumberOfFrames")))
+        header.pop("NumberOfFrames", None)  # it is one, or is not a number and would trip pydicom up
         if not file.pixel_bytes:
             raise RefusedFilm(FilmCode.NO_PIXELS())
         if self._syntax not in syntaxes.DECODABLE:
@@ -106,10 +108,9 @@ class Frame:
     def _decoded_by_pydicom(self) -> Array:
         """Native pixels are a view of the file's bytes, not a copy."""
         options = as_pixel_options(self._header, number_of_frames=1, pixel_keyword=self._file.pixel_keyword)
+        options.update(pixel_vr=self._file.pixel_vr, view_only=True, correct_unused_bits=False)
         source = self._file.pixel_bytes if self._syntax in syntaxes.NATIVE else bytes(self._file.pixel_bytes)
-        words, _ = get_decoder(self._syntax).as_array(
-            source, index=0, raw=True, view_only=True, correct_unused_bits=False, **options
-        )
+        words, _ = get_decoder(self._syntax).as_array(source, index=0, raw=True, **options)
         values = words.astype(words.dtype.newbyteorder("="), copy=False)
         return np.require(values, requirements="A")
 

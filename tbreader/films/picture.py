@@ -8,7 +8,7 @@ import numpy as np
 from tbreader.common.arrays import Array, Image, Points
 from tbreader.common.geometry import Box, resize
 from tbreader.films.film import Film
-from tbreader.films.levels import GREY_PERCENTILES, centre
+from tbreader.films.levels import GREY_PERCENTILES, centre, sparse
 
 WORKING_SIDE = 512  # the short side of the films that the models were trained on
 SEARCH_SIDE = 900  # borders are sought at this size or up to twice it
@@ -101,12 +101,19 @@ class Picture:
 
 
 def block_means(pixels: Image, side: int) -> tuple[Image, int]:
-    """Averages over whole blocks, with a short side no less than `side`, and a block's side."""
+    """Means over whole blocks, with a short side no less than `side`, and a block's side.
+
+    Halving, and a last bilinear step, come close to the true means in a third of the time.
+    """
     step = max(1, min(pixels.shape) // side)
     if step == 1:
         return pixels, step
     rows, columns = (length // step for length in pixels.shape)
-    return resize(pixels[: rows * step, : columns * step], columns, rows), step
+    blocks = pixels[: rows * step, : columns * step]
+    while blocks.shape != (rows, columns):
+        size = max(columns, blocks.shape[1] // 2), max(rows, blocks.shape[0] // 2)
+        blocks = cv2.resize(blocks, size, interpolation=cv2.INTER_LINEAR)
+    return blocks, step
 
 
 def shrunk(film: Film, side: int) -> Picture:
@@ -146,8 +153,9 @@ def _without_borders(picture: Picture) -> Picture:
 
 def is_mostly_border(pixels: Image) -> bool:
     """Whether too little lies inside the borders of a reduced picture to make a working picture of."""
-    box = _inside_borders(pixels)
-    return min(box.width, box.height) < WORKING_SIDE
+    sample = sparse(pixels)
+    box = _inside_borders(sample)
+    return min(box.width, box.height) * len(pixels) / len(sample) < WORKING_SIDE
 
 
 def working_picture(film: Film, within: Box | None = None) -> Picture:

@@ -1,5 +1,7 @@
 import io
 import os
+import tracemalloc
+import zlib
 
 import numpy as np
 import pytest
@@ -7,23 +9,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from pydicom import dcmwrite, uid
-from writing import ENCODERS, dataset, write_dicom
+from pydicom.encaps import encapsulate, generate_fragments
+from writing import ENCODERS, dataset, dicom_bytes, file_of, write_dicom
 
+from tbreader.common.codes import FilmCode
 from tbreader.common.errors import RefusedFilm
 from tbreader.films.picture import working_picture
-from tbreader.films.reading import decode_film, find_films, read_film
+from tbreader.films.reading import decode_film, describe_film, find_films, read_film
 
-SMALL = (np.indices((48, 40)).sum(0) * 2).astype(np.uint8)
+SMALL = np.random.default_rng(0).integers(0, 200, (48, 40), np.uint8)
 
 
 def encoded(kind):
-    content = io.BytesIO()
     if isinstance(kind, uid.UID):
         pixels = SMALL if kind == uid.JPEGBaseline8Bit else SMALL.astype(np.uint16)
         header = {"PatientAge": "030Y", "PixelSpacing": [1, 1], "WindowCenter": 90, "WindowWidth": 200}
-        write_dicom(content, pixels, kind, **header)
-    else:
-        Image.fromarray(SMALL).save(content, kind)
+        return dicom_bytes(pixels, kind, **header)
+    content = io.BytesIO()
+    Image.fromarray(SMALL).save(content, kind)
     return content.getvalue()
 
 
@@ -48,7 +51,7 @@ def reason(path):
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=map(str, KINDS))
 def test_a_cut_file_is_never_read_as_a_picture(sample, tmp_path):
-    assert decode_film(io.BytesIO(sample)).pixels.shape == SMALL.shape
+    assert decode_film(sample).pixels.shape == SMALL.shape
     (tmp_path / "x").write_bytes(sample[:-40])
     assert "cut short" in reason(tmp_path / "x")
 
@@ -89,11 +92,12 @@ def test_damaged_bytes_give_a_picture_or_a_refusal(sample, damage):
         start = int(share * len(content))
         content[start : start + len(patch)] = patch
     try:
-        film = decode_film(io.BytesIO(content))
+        film = decode_film(bytes(content))
     except RefusedFilm as refusal:
         assert str(refusal).endswith(".")
     else:
         assert np.isfinite(working_picture(film).pixels).all()
+        assert describe_film(bytes(content)).identity == film.identity
 
 
 def test_folders_give_each_film_once_and_skip_companions(tmp_path):
@@ -105,23 +109,83 @@ def test_folders_give_each_film_once_and_skip_companions(tmp_path):
         assert [path.name for path in find_films([start])] == ["IM1", "IM2", "photo.heic"]
 
 
-@pytest.mark.parametrize(
-    ("header", "age"),
-    [
-        ({"PatientAge": "018M"}, 1.5),
-        ({"PatientBirthDate": "20100602", "StudyDate": "20250601"}, 14),
-        ({"PatientBirthDate": "20100601", "StudyDate": "20250601"}, 15),
-        ({"PatientAge": "040Y", "PatientBirthDate": "20200101", "StudyDate": "20250601"}, 5),
-        ({"PatientBirthDate": ""}, None),
-    ],
-)
-def test_age(header, age, tmp_path):
-    assert read_film(write_dicom(tmp_path / "x", SMALL, **header)).identity.age == age
+def refusal_of(content):
+    with pytest.raises(RefusedFilm) as refusal:
+        decode_film(content)
+    return refusal.value.message
 
 
-@pytest.mark.parametrize(
-    ("charset", "name"), [("ISO_IR 144", "Иванов"), ("ISO_IR 192", "王"), ("ISO_IR 100", "Müller")]
-)
-def test_names_in_other_character_sets(charset, name, tmp_path):
-    path = write_dicom(tmp_path / "x", SMALL, SpecificCharacterSet=charset, PatientName=f"{name}^A")
-    assert read_film(path).identity.name == f"{name}, A"
+@pytest.mark.parametrize("frames", [None, 1, 0])
+def test_an_undeclared_native_frame_is_refused(frames):
+    made = dataset(SMALL, NumberOfFrames=frames)
+    made.PixelData *= 2
+    assert refusal_of(file_of(made)) == FilmCode.SEVERAL_FRAMES(frames=2)
+
+
+@pytest.mark.parametrize("syntax", [*ENCODERS, uid.RLELossless])
+@pytest.mark.parametrize("offset_table", [True, False])
+def test_an_undeclared_compressed_frame_is_refused(syntax, offset_table):
+    made = dataset(SMALL if syntax == uid.JPEGBaseline8Bit else SMALL.astype(np.uint16), syntax)
+    *_, frame = generate_fragments(made.PixelData)
+    made.PixelData = encapsulate([frame, frame], has_bot=offset_table)
+    assert refusal_of(file_of(made)) == FilmCode.SEVERAL_FRAMES(frames=2)
+
+
+def test_two_pictures_in_one_fragment_are_refused():
+    stream = bytes(ENCODERS[uid.JPEGBaseline8Bit](SMALL))
+    content = dicom_bytes(SMALL, uid.JPEGBaseline8Bit, streams=[stream + bytes(3) + stream])
+    assert refusal_of(content).matches(FilmCode.SEVERAL_FRAMES)
+
+
+@pytest.mark.parametrize("syntax", ENCODERS)
+def test_one_frame_in_several_fragments_is_read(syntax):
+    made = dataset(SMALL if syntax == uid.JPEGBaseline8Bit else SMALL.astype(np.uint16), syntax)
+    *_, frame = generate_fragments(made.PixelData)
+    made.PixelData = encapsulate([frame], fragments_per_frame=5)
+    assert np.corrcoef(decode_film(file_of(made)).pixels.ravel(), SMALL.ravel())[0, 1] > 0.99
+
+
+@pytest.mark.parametrize("syntax", ENCODERS)
+def test_a_stream_larger_than_its_header_is_refused(syntax):
+    pixels = SMALL if syntax == uid.JPEGBaseline8Bit else SMALL.astype(np.uint16)
+    assert refusal_of(dicom_bytes(pixels, syntax, Rows=8, Columns=8)).matches(FilmCode.DAMAGED)
+
+
+def test_a_cut_jpeg_is_not_passed_for_its_thumbnails_end():
+    encode = ENCODERS[uid.JPEGBaseline8Bit]
+    thumbnail, stream = bytes(encode(SMALL[:8, :8].copy())), bytes(encode(SMALL))
+    segment = b"\xff\xe5" + (len(thumbnail) + 2).to_bytes(2, "big") + thumbnail
+    whole = stream[:2] + segment + stream[2:]
+    assert decode_film(dicom_bytes(SMALL, uid.JPEGBaseline8Bit, streams=[whole])).size == (40, 48)
+    assert refusal_of(dicom_bytes(SMALL, uid.JPEGBaseline8Bit, streams=[whole[:-300]])).matches(
+        FilmCode.DAMAGED
+    )
+
+
+def deflated_zeros(megabytes):
+    """A file's meta group, and then zeros."""
+    sample = dicom_bytes(SMALL, uid.DeflatedExplicitVRLittleEndian)
+    meta_end = 144 + int.from_bytes(sample[140:144], "little")
+    packer = zlib.compressobj(wbits=-15)
+    block = packer.compress(bytes(10**6)) + packer.flush(zlib.Z_FULL_FLUSH)
+    return sample[:meta_end] + block * megabytes + packer.flush()
+
+
+def test_a_file_that_inflates_to_gigabytes_is_refused_in_bounded_memory():
+    content = deflated_zeros(2000)
+    tracemalloc.start()
+    try:
+        assert refusal_of(content).matches(FilmCode.INFLATES_TOO_FAR)
+        assert tracemalloc.get_traced_memory()[1] < 400e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_header_of_millions_of_elements_is_refused():
+    assert refusal_of(deflated_zeros(20)).matches(FilmCode.DAMAGED)
+
+
+def test_a_video_syntax_is_named_as_unsupported():
+    assert refusal_of(dicom_bytes(SMALL, uid.MPEG2MPML, streams=[bytes(64)])).matches(
+        FilmCode.UNKNOWN_COMPRESSION
+    )

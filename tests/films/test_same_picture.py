@@ -1,17 +1,22 @@
 """The same picture looks and scores the same, however it is stored."""
 
 import cv2
+import imagecodecs
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 from pydicom import dcmwrite, uid
-from writing import dataset, lut, write_dicom
+from writing import ENCODERS, dataset, lut, write_dicom
 
 import tbreader
 from tbreader.common.geometry import fill, overlap
+from tbreader.films.film import Film
+from tbreader.films.picture import working_picture
 from tbreader.films.reading import read_film
+from tbreader.films.syntaxes import JPEG_XL_LOSSLESS
 
 RAMP = np.arange(4096)
+JFIF = b"\xff\xe0\x00\x10JFIF\x00\x01\x02\x00\x00\x48\x00\x48\x00\x00"
 NEGATIVE = {"PhotometricInterpretation": "MONOCHROME1"}
 
 
@@ -21,6 +26,19 @@ def byte(pixels):
 
 def colour(pixels):
     return np.dstack([byte(pixels)] * 3)
+
+
+def ybr(pixels):
+    return np.asarray(Image.fromarray(colour(pixels)).convert("YCbCr"))
+
+
+def logit(pixels):
+    share = (pixels + 32) / (4095 + 64)
+    return np.rint(2048 + 400 * np.log(share / (1 - share))).astype(np.uint16)
+
+
+def sigmoid(centre, width):
+    return {"VOILUTFunction": "SIGMOID", "WindowCenter": centre, "WindowWidth": width}
 
 
 def same(pixels):
@@ -42,6 +60,46 @@ DICOMS = {
         {"VOILUTSequence": lut(RAMP**2 / 256, as_bytes=False)},
     ),
     "VOI LUT after an offset": (lambda p: p + 1000, {"VOILUTSequence": lut(RAMP * 16, first=1000)}),
+    "VOI LUT that clips the bright half": (same, {"VOILUTSequence": lut(RAMP[:2048] * 32, entries=2048)}),
+    "VOI LUT that clips the dark half": (same, {"VOILUTSequence": lut(RAMP[:2048] * 32, 2048, entries=2048)}),
+    "VOI LUT that is flat at both ends": (same, {"VOILUTSequence": lut(RAMP.clip(1500, 2500) * 16)}),
+    "VOI LUT that is flat in the middle": (
+        same,
+        {"VOILUTSequence": lut(RAMP - RAMP.clip(1200, 2400) + 1200)},
+    ),
+    "VOI LUT with long shoulders": (same, {"VOILUTSequence": lut(30000 * (1 + np.tanh((RAMP - 900) / 400)))}),
+    "VOI LUT of few steps": (same, {"VOILUTSequence": lut(RAMP >> 8)}),
+    "falling VOI LUT that clips": (lambda p: 4095 - p, {"VOILUTSequence": lut(RAMP[::-1].clip(0, 2000))}),
+    "VOI LUT from a negative value": (
+        lambda p: np.rint(4095 * np.sqrt(p / 4095)).astype(np.int16) - 2048,
+        {"VOILUTSequence": lut(RAMP**2 / 256, first=65536 - 2048)},
+    ),
+    "modality LUT that clips": (same, {"ModalityLUTSequence": lut(RAMP.clip(0, 2000))}),
+    "sigmoid window": (logit, sigmoid(2048, 1600)),
+    "sigmoid window that clips": (same, sigmoid(800, 500)),
+    "high bit 15": (lambda p: p << 4, {"BitsStored": 12, "HighBit": 15}),
+    "high bit 13, signed": (lambda p: (p.astype(np.int16) - 2048) << 2, {"BitsStored": 12, "HighBit": 13}),
+    "high bit 15 in name only": (same, {"BitsStored": 12, "HighBit": 15}),
+    "high bit 15, compressed": (
+        lambda p: p << 4,
+        {"BitsStored": 12, "HighBit": 15, "syntax": uid.JPEGLSLossless},
+    ),
+    "noise in the spare bits": (lambda p: p | (p << 13), {"BitsStored": 12}),
+    "signed JPEG-LS": (
+        lambda p: (p - 2048) & 4095,
+        {"BitsStored": 12, "PixelRepresentation": 1, "syntax": uid.JPEGLSLossless},
+    ),
+    "padding value that is also a grey": (same, {"elements": [("PixelPaddingValue", "US", 3000)]}),
+    "linear label on a finished film": (same, {"PixelIntensityRelationship": "LIN"}),
+    "incomplete shutter": (same, {"ShutterShape": ["CIRCULAR", "POLYGONAL"]}),
+    "YBR": (ybr, {"PhotometricInterpretation": "YBR_FULL"}),
+    "YBR called RGB": (ybr, {}),
+    "YBR in JPEG-LS": (ybr, {"PhotometricInterpretation": "YBR_FULL", "syntax": uid.JPEGLSLossless}),
+    "YBR in JPEG 2000": (ybr, {"PhotometricInterpretation": "YBR_FULL", "syntax": uid.JPEG2000Lossless}),
+    "YBR in RLE": (ybr, {"PhotometricInterpretation": "YBR_FULL", "syntax": uid.RLELossless}),
+    "colour JPEG 2000": (colour, {"PhotometricInterpretation": "YBR_RCT", "syntax": uid.JPEG2000Lossless}),
+    "colour JPEG XL": (colour, {"syntax": JPEG_XL_LOSSLESS}),
+    "colour JPEG called RGB": (colour, {"syntax": uid.JPEGBaseline8Bit}),
     "empty LUT": (same, {"VOILUTSequence": lut([]), "ModalityLUTSequence": []}),
     "short LUT": (same, {"VOILUTSequence": lut(RAMP[:99])}),
     "scrambled LUT": (same, {"VOILUTSequence": lut(RAMP * 7919 % 4096)}),
@@ -58,12 +116,15 @@ DICOMS = {
             uid.JPEGLosslessSV1,
             uid.JPEGLSLossless,
             uid.JPEG2000Lossless,
+            uid.HTJ2KLossless,
+            JPEG_XL_LOSSLESS,
             uid.RLELossless,
             uid.DeflatedExplicitVRLittleEndian,
             uid.ImplicitVRLittleEndian,
             uid.ExplicitVRBigEndian,
         )
     },
+    "32-bit colour": (lambda p: colour(p).astype(np.uint32) << 24, {}),
 }
 
 
@@ -75,15 +136,90 @@ def assert_same(path, plain):
 
 
 def assert_looks_same(path, chest):
-    assert np.corrcoef(read_film(path).pixels.ravel(), chest.ravel())[0, 1] > 0.999
+    film = read_film(path)
+    assert np.corrcoef(film.pixels.ravel(), chest.ravel())[0, 1] > 0.999
+    assert not film.tinted
 
 
 @pytest.mark.parametrize("kind", DICOMS)
-def test_dicom(kind, chest, plain, tmp_path):
+def test_dicom_looks_the_same(kind, chest, tmp_path):
     store, attributes = DICOMS[kind]
-    path = write_dicom(tmp_path / "no extension", store(chest), **attributes)
+    assert_looks_same(write_dicom(tmp_path / "no extension", store(chest), **attributes), chest)
+
+
+@pytest.mark.parametrize("kind", DICOMS)
+def test_dicom_scores_the_same(kind, chest, plain, tmp_path):
+    store, attributes = DICOMS[kind]
+    assert_same(write_dicom(tmp_path / "no extension", store(chest), **attributes), plain)
+
+
+@pytest.mark.parametrize("lossless", [True, False])
+@pytest.mark.parametrize("marker", [None, JFIF, b""], ids=["Adobe RGB", "JFIF", "no marker"])
+@pytest.mark.parametrize(("store", "colours"), [(ybr, "YBR_FULL"), (colour, "RGB")])
+def test_jpeg_colour_whatever_its_markers_say(lossless, marker, store, colours, chest, tmp_path):
+    options = {"lossless": True} if lossless else {"level": 95}
+    stream = bytearray(
+        imagecodecs.jpeg8_encode(store(chest), colorspace="RGB", outcolorspace="RGB", **options)
+    )
+    if marker is not None:
+        adobe = stream.index(b"\xff\xee")
+        stream[adobe : adobe + 16] = marker
+    syntax = uid.JPEGLosslessSV1 if lossless else uid.JPEGBaseline8Bit
+    path = write_dicom(
+        tmp_path / "x", store(chest), syntax, streams=[stream], PhotometricInterpretation=colours
+    )
     assert_looks_same(path, chest)
+
+
+@pytest.mark.parametrize("syntax", [uid.JPEGLosslessSV1, uid.JPEGLSLossless, uid.JPEG2000Lossless])
+@pytest.mark.parametrize(
+    "padding", [bytes(512), b"\xff" * 5000, b"spare room" * 90], ids=["zeros", "ones", "text"]
+)
+def test_long_padding_after_a_stream(syntax, padding, chest, tmp_path):
+    stream = bytes(ENCODERS[syntax](chest)) + padding
+    assert_looks_same(write_dicom(tmp_path / "x", chest, syntax, streams=[stream]), chest)
+
+
+def test_a_colour_cast_is_noticed_in_dicom(chest, tmp_path):
+    tinted = (colour(chest) * [0.85, 0.95, 1]).astype(np.uint8)
+    assert read_film(write_dicom(tmp_path / "rgb", tinted)).tinted
+    assert read_film(write_dicom(tmp_path / "jpeg", tinted, uid.JPEGBaseline8Bit)).tinted
+
+
+@pytest.mark.parametrize(("offset", "label"), [(0, 65535), (0, 16383), (30000, 0)])
+@pytest.mark.parametrize("suffix", [".png", ".dcm"])
+def test_a_label_far_beyond_the_films_greys(offset, label, suffix, chest, plain, tmp_path):
+    pixels = chest + offset
+    pixels[5:45, 5:165] = label
+    path = tmp_path / f"x{suffix}"
+    if suffix == ".png":
+        cv2.imwrite(str(path), pixels)
+    else:
+        write_dicom(path, pixels)
+    difference = working_picture(read_film(path)).pixels - working_picture(Film(chest)).pixels
+    assert np.median(np.abs(difference)) < 0.02
     assert_same(path, plain)
+
+
+@pytest.mark.parametrize(("thumbnail_first", "tags"), [(False, {254: 1}), (True, {254: 1}), (False, {})])
+def test_a_tiffs_thumbnail_is_passed_over(thumbnail_first, tags, chest, chest8, tmp_path):
+    film = Image.fromarray(chest8)
+    pages = [(film, {}), (film.resize((300, 300) if tags else (64, 64)), tags)]
+    with TiffImagePlugin.AppendingTiffWriter(tmp_path / "x.tif", new=True) as tiff:
+        for page, page_tags in reversed(pages) if thumbnail_first else pages:
+            page.save(tiff, "TIFF", tiffinfo=page_tags)
+            tiff.newFrame()
+    assert_looks_same(tmp_path / "x.tif", chest)
+
+
+def test_a_deep_tiff_whose_zero_is_white(chest, tmp_path):
+    (tmp_path / "x.tif").write_bytes(imagecodecs.tiff_encode(4095 - chest, photometric="miniswhite"))
+    assert_looks_same(tmp_path / "x.tif", chest)
+
+
+def test_bytes_in_big_endian_words(chest, chest8, tmp_path):
+    swapped = chest8.view(np.uint16).byteswap().view(np.uint8)
+    assert_looks_same(write_dicom(tmp_path / "x", swapped, uid.ExplicitVRBigEndian), chest)
 
 
 def test_dicom_without_preamble(chest, tmp_path):
@@ -130,7 +266,7 @@ def test_wide_borders(grey, chest, chest8, plain, tmp_path):
     )
 
 
-@pytest.mark.parametrize("width", [512, 5000])
+@pytest.mark.parametrize("width", [512, 3000, 5000])
 def test_sizes(width, chest, plain, tmp_path):
     assert_same(
         write_dicom(
@@ -162,9 +298,10 @@ def test_turned_and_negative_films_are_put_right(turns, negative, chest8, plain,
     assert overlap(fill(np.array(result["lungs"]["right"]), expected.shape), expected)[0] > 0.98
 
 
-def test_twelve_bits_inside_sixteen_bit_colour(chest, tmp_path):
-    cv2.imwrite(str(tmp_path / "x.png"), np.dstack([chest] * 3))
-    assert_looks_same(tmp_path / "x.png", chest)
+@pytest.mark.parametrize("name", ["x.png", "x.tif"])
+def test_twelve_bits_inside_sixteen_bit_colour(name, chest, tmp_path):
+    cv2.imwrite(str(tmp_path / name), np.dstack([chest] * 3))
+    assert_looks_same(tmp_path / name, chest)
 
 
 def test_a_small_film_on_a_huge_canvas_keeps_its_detail(chest8, plain, tmp_path):
