@@ -8,6 +8,7 @@ import numpy as np
 from tbreader.common.arrays import Array, Image, Mask, Points
 
 SUBPIXEL_BITS = 4
+LEAST_LIKELIHOOD = 1e-9
 
 
 class Box(NamedTuple):
@@ -64,9 +65,14 @@ def centroid(outline: Points) -> Array:
     return np.array([moments["m10"], moments["m01"]]) / moments["m00"]
 
 
-def contains(outline: Points, point: Array) -> bool:
+def depth_inside(outline: Points, point: Array) -> float:
+    """The point's distance from the outline: positive inside it, negative outside."""
     position = (float(point[0]), float(point[1]))
-    return bool(cv2.pointPolygonTest(outline.astype(np.float32), position, False) >= 0)
+    return float(cv2.pointPolygonTest(outline.astype(np.float32), position, True))
+
+
+def contains(outline: Points, point: Array) -> bool:
+    return depth_inside(outline, point) >= 0
 
 
 def evenly_spaced(path: Points, count: int, closed: bool = True) -> Points:
@@ -76,6 +82,11 @@ def evenly_spaced(path: Points, count: int, closed: bool = True) -> Points:
     along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(path, axis=0).T))])
     wanted = np.linspace(0, along[-1], count, endpoint=not closed)
     return np.column_stack([np.interp(wanted, along, axis) for axis in path.T])
+
+
+def clockwise(outline: Points) -> Points:
+    """The same outline, running clockwise on the screen."""
+    return outline if cv2.contourArea(outline.astype(np.float32), oriented=True) >= 0 else outline[::-1]
 
 
 def normals(outline: Points) -> Points:
@@ -119,6 +130,25 @@ def resize(image: Image, width: int, height: int) -> Image:
     shrinks = width * height < image.shape[0] * image.shape[1]
     method = cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
     return cv2.resize(image, (width, height), interpolation=method)
+
+
+def logistic(logits: Array | float) -> Array:
+    """Logits to likelihoods. scipy's would take longer to import than a film takes to score."""
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+def log_odds(likelihood: float) -> float:
+    """The inverse of `logistic`, kept finite."""
+    bounded = min(max(likelihood, LEAST_LIKELIHOOD), 1 - LEAST_LIKELIHOOD)
+    return float(np.log(bounded / (1 - bounded)))
+
+
+def smoothed(ring: Array, sigma: float) -> Array:
+    """Values or points around a closed outline, blurred along it."""
+    reach = int(np.ceil(4 * sigma))
+    wrapped = ring[np.arange(-reach, len(ring) + reach) % len(ring)].astype(float)
+    blurred = cv2.GaussianBlur(wrapped.reshape(len(wrapped), -1), (1, 2 * reach + 1), sigma)
+    return blurred[reach:-reach].reshape(ring.shape)
 
 
 def overlap(first: Mask, second: Mask) -> tuple[float, float]:

@@ -1,8 +1,25 @@
 """The language that sentences are shown in."""
 
 import gettext
+from pathlib import Path
 
+ENGLISH = "en"
+LANGUAGES = {ENGLISH: "English", "fr": "Français", "es": "Español", "pt": "Português", "ru": "Русский"}
+LOCALES = Path(__file__).with_name("locales")
+
+_language = ENGLISH
 _catalogue = gettext.NullTranslations()
+
+
+def use_language(code: str) -> None:
+    """Chooses one of LANGUAGES for every later sentence."""
+    global _language, _catalogue
+    _language = code
+    _catalogue = gettext.translation("tbreader", LOCALES, [code], fallback=True)
+
+
+def chosen_language() -> str:
+    return _language
 
 
 def tr(text: str) -> str:

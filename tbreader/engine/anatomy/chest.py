@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tbreader.common.arrays import Mask, Points, Side
-from tbreader.common.geometry import Box, fill
+from tbreader.common.arrays import SIDES, Array, Mask, Points, Side
+from tbreader.common.geometry import Box, area, depth_inside, fill
 from tbreader.engine.anatomy.clavicles import find_clavicles
 from tbreader.engine.anatomy.lungs import find_lungs
 from tbreader.engine.anatomy.maps import anatomy_maps
@@ -14,6 +14,7 @@ from tbreader.engine.networks import Models
 from tbreader.films.picture import Picture
 
 COLLIMATION_MARGIN = 0.025  # on every side, so 5% on the width and on the height
+NEAR_LUNG = 0.04  # of the chest's size; dense disease can lie this far outside a lung's outline
 TYPICAL_CHEST_MM = 280.0  # across both lungs of an adult, on a PA film
 PLAUSIBLE_CHEST_MM = (130.0, 400.0)
 
@@ -22,6 +23,10 @@ PLAUSIBLE_CHEST_MM = (130.0, 400.0)
 class Scale:
     mm_per_pixel: float  # of the working picture
     estimated: bool  # from the chest's width, for want of a trustworthy pixel spacing
+
+    def diameter_mm(self, outline: Points) -> float:
+        """Of a circle with the area of this outline on the working picture."""
+        return float(2 * np.sqrt(area(outline) / np.pi) * self.mm_per_pixel)
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,14 @@ class Anatomy:
     def clavicle_mask(self, grid: Picture) -> Mask:
         right, left = (fill(grid.from_file(bone), grid.pixels.shape) for bone in self.clavicles.values())
         return right | left
+
+    def side_of(self, point: Array) -> Side:
+        """The lung that holds this point of the file, or else the nearer one."""
+        return max(SIDES, key=lambda side: depth_inside(self.lungs[side], point))
+
+    def is_near_lung(self, point: Array) -> bool:
+        reach = NEAR_LUNG * np.ptp(np.vstack(list(self.lungs.values())), axis=0).max()
+        return any(depth_inside(lung, point) > -reach for lung in self.lungs.values())
 
     def collimated(self, margin: float = COLLIMATION_MARGIN) -> Picture:
         """Hogeweg's virtual collimation (II.B): the film cropped to the lungs."""

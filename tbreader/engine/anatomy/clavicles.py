@@ -1,10 +1,9 @@
 """Clavicles (Hogeweg II.A.3): likelihood map, shape model, then dynamic programming."""
 
 import numpy as np
-import scipy
 
 from tbreader.common.arrays import SIDES, Array, Image, Points, Side
-from tbreader.common.geometry import area, evenly_spaced, normals, outlines
+from tbreader.common.geometry import area, evenly_spaced, normals, outlines, smoothed
 from tbreader.engine.anatomy.maps import AnatomyMaps
 from tbreader.engine.anatomy.shape_model import ShapeModel, landmarks, nearest_edges, profiles
 
@@ -46,7 +45,7 @@ def _refined(shape: Points, likelihood: Image, grey: Image) -> Points:
     enclosed = np.cumsum(profiles(likelihood, border, BORDER_OFFSETS) - 0.5, axis=1)
     edge = -np.gradient(profiles(grey, border, BORDER_OFFSETS), axis=1)
     path = cheapest_path(-enclosed - EDGE_WEIGHT * edge / (edge.std() + 1e-6), BEND_COST)
-    offsets = scipy.ndimage.gaussian_filter1d(BORDER_OFFSETS[path], 1.0, mode="wrap")
+    offsets = smoothed(BORDER_OFFSETS[path], 1.0)
     return np.asarray(border + normals(border) * offsets[:, None])
 
 

@@ -6,9 +6,9 @@ circle. docs/methods.md gives the derivation and where it departs from the print
 
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-import scipy
 
 from tbreader.common.arrays import Array
 
@@ -81,9 +81,8 @@ class Mixture:
 
 
 def _binomial(chance: float) -> Array:
-    return np.asarray(
-        scipy.special.comb(SAMPLES, PATTERNS) * chance**PATTERNS * (1 - chance) ** (SAMPLES - PATTERNS)
-    )
+    ways = np.array([math.comb(SAMPLES, count) for count in PATTERNS])
+    return np.asarray(ways * chance**PATTERNS * (1 - chance) ** (SAMPLES - PATTERNS))
 
 
 def _count(share: float) -> int:
@@ -104,7 +103,7 @@ def radius_model(gamma: float, c_m: float) -> tuple[float, float]:
     """How far an off-circle sample lies from the circle, and the longest radius (16 to 19)."""
     mu = math.log(max(gamma, LOWEST_GAMMA), math.pi)
     sigma = mu**2
-    return math.hypot(mu, sigma), 8 * max(mu + sigma * float(scipy.special.ndtri(c_m)), 0.05)
+    return math.hypot(mu, sigma), 8 * max(mu + sigma * NormalDist().inv_cdf(c_m), 0.05)
 
 
 def circularity_mixture(gamma: float, parameters: ShenParameters) -> Mixture:

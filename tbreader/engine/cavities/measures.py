@@ -1,15 +1,26 @@
-"""What is measured on a contour, on the prepared grid."""
+"""What is measured on a contour."""
 
+import cv2
 import numpy as np
 
 from tbreader.common.arrays import Image, Points
-from tbreader.common.geometry import centroid, normals, ray_lengths, sample
+from tbreader.common.geometry import blur, centroid, clockwise, evenly_spaced, normals, ray_lengths, sample
 from tbreader.engine.anatomy.shape_model import profiles
 from tbreader.engine.cavities.bayes import SAMPLES
 
+SMOOTHING = 1.5  # pixels, before the gradient is taken
+WALL_POINTS = 32
+CREST_WITHIN = 12  # steps outside the contour
 WALL_STEP = 0.5
 WALL_OFFSETS = np.arange(-5, 20, WALL_STEP)
 CONTOUR_AT = int(np.searchsorted(WALL_OFFSETS, 0))
+
+
+def gradient(image: Image) -> tuple[Image, Image]:
+    """Derivatives of a Gaussian with sigma 1."""
+    smooth = blur(image, 1.0)
+    gx, gy = (cv2.Sobel(smooth, -1, x, 1 - x, ksize=1, scale=0.5) for x in (1, 0))
+    return gx, gy
 
 
 def gicov(gradient: tuple[Image, Image], contour: Points) -> float:
@@ -27,13 +38,10 @@ def circularity(contour: Points) -> float:
     return float(radii.var(ddof=1) / max(radii.max(), 1e-6))
 
 
-def wall(image: Image, contour: Points) -> tuple[float, float, float]:
-    """The wall's thickness in pixels, and how much brighter it is than the inside and the outside.
-
-    A shell's shadow is densest at its inner surface and falls most steeply at its outer one.
-    """
-    profile = profiles(image, contour, WALL_OFFSETS).mean(axis=0)
-    crest = CONTOUR_AT + int(profile[CONTOUR_AT : CONTOUR_AT + 12].argmax())
+def wall_thickness(image: Image, contour: Points) -> float:
+    """In pixels. A shell's shadow is densest at its inner surface and falls most steeply at its outer one."""
+    around = evenly_spaced(clockwise(contour), WALL_POINTS)
+    profile = profiles(image, around, WALL_OFFSETS).mean(axis=0)
+    crest = CONTOUR_AT + int(profile[CONTOUR_AT : CONTOUR_AT + CREST_WITHIN].argmax())
     outer = crest + int(np.diff(profile[crest:]).argmin())
-    thickness = (outer + 0.5 - CONTOUR_AT) * WALL_STEP
-    return thickness, float(profile[crest] - profile[0]), float(profile[crest] - profile[crest:].min())
+    return (outer + 0.5 - CONTOUR_AT) * WALL_STEP

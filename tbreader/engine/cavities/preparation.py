@@ -10,12 +10,12 @@ from tbreader.common.geometry import blur
 from tbreader.engine.anatomy.chest import Anatomy, Scale
 from tbreader.engine.cavities.bayes import EdgeModel
 from tbreader.engine.cavities.mean_shift import mean_shift_segments
+from tbreader.engine.cavities.measures import SMOOTHING, gradient
 from tbreader.films.picture import Picture
 
 MM_PER_PIXEL = 0.7
 WINDOW_WIDTH, WINDOW_HEIGHT = 400, 200
 MARGIN = 0.06
-SMOOTHING = 1.5
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,6 @@ class Prepared:
     lungs: dict[Side, Mask]
     upper: dict[Side, Region]
     clavicular: dict[Side, Region]  # the upper half of each upper zone
-
-
-def gradient(image: Image) -> tuple[Image, Image]:
-    """Derivatives of a Gaussian with sigma 1."""
-    smooth = blur(image, 1.0)
-    gx, gy = (cv2.Sobel(smooth, -1, x, 1 - x, ksize=1, scale=0.5) for x in (1, 0))
-    return gx, gy
 
 
 def prepare(anatomy: Anatomy, scale: Scale) -> Prepared:

@@ -8,6 +8,7 @@ import numpy as np
 
 from tbreader.common.arrays import Array, Image
 from tbreader.common.geometry import directions, sample
+from tbreader.engine.cavities.candidates import Seed
 
 HALF = 20  # a patch is 2 HALF + 1 cells across
 POINTS = 32
@@ -57,9 +58,13 @@ def _internal_step() -> Array:
     return np.linalg.inv(identity + TENSION * bend + RIGIDITY * bend @ bend)
 
 
-def converge(gradient: tuple[Image, Image], centres: Array, radii: Array, reaches: Array) -> Array:
+def converge(gradient: tuple[Image, Image], seeds: list[Seed]) -> Array:
     """(n, POINTS, 2) clockwise contours from n circles, in the gradient images' pixels."""
-    cell = reaches / HALF
+    if not seeds:
+        return np.empty((0, POINTS, 2))
+    centres = np.array([seed.centre for seed in seeds])
+    radii = np.array([seed.radius for seed in seeds])
+    cell = np.array([seed.reach for seed in seeds]) / HALF
     field = _flow(_edge_maps(gradient, centres, cell), radii / cell)
     origins = np.column_stack([np.full(len(cell), HALF), HALF + _SIDE * np.arange(len(cell))])[:, None]
     rays, internal = directions(POINTS), _internal_step()

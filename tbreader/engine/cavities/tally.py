@@ -28,6 +28,7 @@ class FilmDetections:
     detections: Sequence[tuple[float, Array]]  # strength and centre
     cavities: Sequence[Points]
     normal: bool
+    ignored: Sequence[Points] = ()  # a detection in one of these is neither a hit nor false
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Froc:
 
     cut_off: Array
     found: Array  # the share of cavities
-    false: Array  # a film
+    false: Array  # a TB film
     false_on_normal: Array  # a normal film
 
     @classmethod
@@ -45,13 +46,19 @@ class Froc:
         for film in films:
             ranked = sorted(film.detections, key=lambda detection: -detection[0])
             hits, _ = match([centre for _, centre in ranked], film.cavities)
-            rows += [
-                (strength, hit, not hit, film.normal) for (strength, _), hit in zip(ranked, hits, strict=True)
-            ]
+            for (strength, centre), hit in zip(ranked, hits, strict=True):
+                is_false = not hit and not any(contains(outline, centre) for outline in film.ignored)
+                rows.append((strength, hit, is_false and not film.normal, is_false and film.normal))
         table = np.array([(np.inf, 0, 0, 0), *sorted(rows, key=lambda row: -row[0])], float)
-        totals = [sum(len(film.cavities) for film in films), len(films), sum(film.normal for film in films)]
+        normal_films = sum(film.normal for film in films)
+        totals = [sum(len(film.cavities) for film in films), len(films) - normal_films, normal_films]
         found, false, on_normal = (table[:, 1:].cumsum(axis=0) / np.maximum(totals, 1)).T
         return cls(table[:, 0], found, false, on_normal)
 
     def last_within(self, false: float, false_on_normal: float = np.inf) -> int:
+        """The place of the lowest cut-off that keeps to these rates."""
         return int(np.flatnonzero((self.false <= false) & (self.false_on_normal <= false_on_normal))[-1])
+
+    def at(self, cut_off: float) -> int:
+        """The place where every detection of this strength or more is accepted."""
+        return int(np.flatnonzero(self.cut_off >= cut_off)[-1])

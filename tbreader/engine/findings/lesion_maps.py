@@ -1,49 +1,52 @@
-"""The lesion networks' maps of the collimated chest: any opacity, cavities and nodules."""
+"""The lesion networks' maps of the collimated chest."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from tbreader.common.arrays import Array, Image
-from tbreader.common.geometry import resize
+from tbreader.common.arrays import Array
 from tbreader.engine.anatomy.chest import Anatomy
-from tbreader.engine.networks import Models
+from tbreader.engine.networks import LESION_NETWORKS, Models
 from tbreader.films.picture import Picture, standardised
 
 SIZE = 288
 STRIDE = 8
 MARGIN = 0.08
-TOP_CELLS = 4
-TRANSFORMER = "transformer"
-TRANSFORMER_SIZE = 224
-HEAD_SHARE = 0.35
+TOP_CELLS = 4  # a lesion's strength is the mean logit of this many cells
+OUTPUTS = ("lesion", "cavity", "nodule", "infiltrate", "consolidation", "scar", "effusion", "object")
 
 
 @dataclass(frozen=True)
 class LesionMaps:
     """Logits, averaged over the networks."""
 
-    lesion: Picture
+    lesion: Picture  # any opacity that is disease
     cavity: Picture
     nodule: Picture
-    score: float  # the mean of each network's strongest lesion logits
+    infiltrate: Picture
+    consolidation: Picture
+    scar: Picture
+    effusion: Picture
+    object: Picture
 
 
-def patch_features(image: Image, models: Models) -> Array:
-    """(patches, features) of a standardised view, from the transformer that all folds' heads share."""
-    return models.run(TRANSFORMER, resize(image, TRANSFORMER_SIZE, TRANSFORMER_SIZE))
+def strength(logits: Array) -> float:
+    """How surely these cells, of which there is at least one, hold a lesion."""
+    return float(np.sort(logits, axis=None)[-TOP_CELLS:].mean())
 
 
-def lesion_maps(anatomy: Anatomy, models: Models) -> LesionMaps:
-    """Each fold has a convolutional network and a head on the transformer, which err on different films."""
+def lesion_maps(anatomy: Anatomy, models: Models, spare_core: bool = False) -> LesionMaps:
+    """With `spare_core`, the networks run side by side."""
     picture = anatomy.collimated(MARGIN).resized(SIZE, SIZE)
     image = standardised(picture.pixels)
-    features = patch_features(image, models)
-    looks = np.array(
-        [(models.run(f"lesions{fold}", image), models.run(f"head{fold}", features)) for fold in models.folds]
-    )
-    shares = np.array([1 - HEAD_SHARE, HEAD_SHARE], np.float32)
-    # Scoring each look before averaging keeps the ensemble on the scale of out-of-fold scores.
-    strongest = np.sort(looks[:, :, 0].reshape(len(looks), len(shares), -1))[..., -TOP_CELLS:]
-    lesion, cavity, nodule = (picture.showing(layer) for layer in np.tensordot(shares, looks.mean(axis=0), 1))
-    return LesionMaps(lesion, cavity, nodule, float(strongest.mean(axis=(0, 2)) @ shares))
+    networks = LESION_NETWORKS if models.left_out is None else [LESION_NETWORKS[models.left_out]]
+    look_with = partial(models.run, image=image)
+    if spare_core:
+        with ThreadPoolExecutor(len(networks)) as pool:
+            looks = list(pool.map(look_with, networks))
+    else:
+        looks = list(map(look_with, networks))
+    maps = {name: np.mean([look[name] for look in looks], axis=0) for name in OUTPUTS}
+    return LesionMaps(**{name: picture.showing(logits) for name, logits in maps.items()})

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import scipy
 
 from tbreader.common.arrays import Array
-from tbreader.engine.anatomy.lung_pc import neighbour_vote
-from tbreader.engine.subscores.stumps import stump_sum
+from tbreader.common.geometry import logistic
+from tbreader.engine.scoring.neighbours import neighbour_vote
+from tbreader.engine.scoring.stumps import stump_sum
 
 OUTLIER = 4.0  # normalised subscores are clipped here, so that one wild value cannot decide
 NEIGHBOURS = 13
 FOREST_DEPTH = 7
+ANCHOR_SPAN = 4.0  # log odds between the scores of the two anchors
+ORDERS = 64  # in which subscores are added, to share out the points
 Parameters = Mapping[str, Array]
 
 
@@ -28,11 +30,19 @@ def _forest(z: Array, trees: Parameters) -> Array:
     return np.asarray(trees["value"][nodes].mean(axis=1))
 
 
-# Each maps (films, subscores) normalised values to one number a film. The product needs positive
-# factors, so it takes each value's logistic function; its logarithm ranks the same.
+def _product(z: Array, factors: Parameters) -> Array:
+    """The log odds that any subscore is abnormal: the product of their chances of being normal, inverted.
+
+    A subscore's chance of being abnormal is the logistic function of `slope` times its normalised value.
+    """
+    surprise = np.logaddexp(0, factors["slope"] * z) @ factors["weights"]
+    return np.asarray(surprise + np.log(-np.expm1(-surprise)))
+
+
+# Each maps (films, subscores) normalised values to one number a film.
 RULES: dict[str, Callable[[Array, Parameters], Array]] = {
     "sum": lambda z, p: z @ p["weights"],
-    "product": lambda z, p: scipy.special.log_expit(z).sum(axis=1),
+    "product": _product,
     "maximum": lambda z, p: z.max(axis=1),
     "lda": lambda z, p: z @ p["weights"],
     "knn": lambda z, p: neighbour_vote(z, p["points"], p["labels"], NEIGHBOURS),
@@ -43,6 +53,15 @@ RULES: dict[str, Callable[[Array, Parameters], Array]] = {
 
 def normalised(subscores: Array, mean: Array, deviation: Array) -> Array:
     return np.asarray(np.clip((subscores - mean) / deviation, -OUTLIER, OUTLIER))
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Only the subscores that the combination uses are named."""
+
+    score: float
+    points: dict[str, float]  # they add up to the score, less that of a normal film
+    without: dict[str, float]  # the score if that subscore alone were a normal film's
 
 
 @dataclass(frozen=True)
@@ -59,15 +78,30 @@ class Combination:
         """0 to 100 for each row of subscores, in the order of `names`; the anchors give 12 and 88."""
         output = RULES[self.rule](normalised(subscores, self.mean, self.deviation), self.parameters)
         low, high = self.anchors
-        # The logistic function, without scipy's: importing that would delay the window.
-        return np.asarray(50 + 50 * np.tanh(2 * (output - (low + high) / 2) / max(high - low, 1e-6)))
+        return 100 * logistic(ANCHOR_SPAN * (output - (low + high) / 2) / max(high - low, 1e-6))
 
-    def explain(self, subscores: Mapping[str, float]) -> tuple[float, dict[str, float]]:
-        """A film's score, and how far it would fall if each subscore alone were a normal film's."""
-        row = np.array([subscores[name] for name in self.names])
-        rows = np.vstack([row, np.where(np.eye(len(row), dtype=bool), self.normal, row)])
-        score, *without = self.scores(rows).tolist()
-        return score, {name: score - other for name, other in zip(self.names, without, strict=True)}
+    def score(self, subscores: Mapping[str, float]) -> float:
+        """One film's."""
+        return float(self.scores(self._row(subscores)[None])[0])
+
+    def explain(self, subscores: Mapping[str, float]) -> Explanation:
+        """A subscore's points are its Shapley value: its mean gain, as the subscores are added in turn."""
+        row = self._row(subscores)
+        count = len(row)
+        turns = np.random.default_rng(0).permuted(np.tile(np.arange(count), (ORDERS, 1)), axis=1)
+        is_added = turns[:, None, :] < np.arange(count + 1)[:, None]
+        running = self.scores(np.where(is_added, row, self.normal).reshape(-1, count))
+        gains = np.diff(running.reshape(ORDERS, count + 1), axis=1)
+        points = np.take_along_axis(gains, turns, axis=1).mean(axis=0)
+        without = self.scores(np.where(np.eye(count, dtype=bool), self.normal, row))
+        return Explanation(
+            self.score(subscores),
+            dict(zip(self.names, points.tolist(), strict=True)),
+            dict(zip(self.names, without.tolist(), strict=True)),
+        )
+
+    def _row(self, subscores: Mapping[str, float]) -> Array:
+        return np.array([subscores[name] for name in self.names])
 
     def to_plain(self) -> dict[str, Any]:
         return {

@@ -16,6 +16,7 @@ from tbreader.engine.scoring.population import Population
 LEARNERS = 50  # stumps or trees
 CROSS_VALIDATION_FOLDS = 10
 FEWEST_PATIENTS = 5
+LOGIT_SPREAD = 4.0  # wide enough that normalising clips no logit
 
 
 def _lda(z: Array, labels: Array) -> Parameters:
@@ -44,7 +45,7 @@ def _forest(z: Array, labels: Array) -> Parameters:
 
 FITTERS: dict[str, Callable[[Array, Array], Parameters]] = {
     "sum": lambda z, labels: {"weights": np.ones(z.shape[1])},
-    "product": lambda z, labels: {},
+    "product": lambda z, labels: {"slope": np.array(1.0), "weights": np.ones(z.shape[1])},
     "maximum": lambda z, labels: {},
     "lda": _lda,
     "knn": lambda z, labels: {"points": z, "labels": labels.astype(float)},
@@ -53,18 +54,30 @@ FITTERS: dict[str, Callable[[Array, Array], Parameters]] = {
 }
 
 
-def fit_combination(
-    rule: str, names: Sequence[str], films: Population, weights: Array | None = None
+def _anchored(
+    rule: str, names: Sequence[str], films: Population, mean: Array, deviation: Array, parameters: Parameters
 ) -> Combination:
-    """The films' subscores must be out-of-fold. `weights` make the sum rule a weighted one."""
     subscores, labels = films.columns(names), films.labels
-    mean, deviation = subscores.mean(axis=0), subscores.std(axis=0) + 1e-9
-    z = normalised(subscores, mean, deviation)
-    parameters = FITTERS[rule](z, labels) if weights is None else {"weights": weights}
-    output = RULES[rule](z, parameters)
+    output = RULES[rule](normalised(subscores, mean, deviation), parameters)
     anchors = (float(output[~labels].mean()), float(output[labels].mean()))
     normal = np.median(subscores[~labels], axis=0)
     return Combination(rule, tuple(names), mean, deviation, normal, parameters, anchors)
+
+
+def fit_combination(rule: str, names: Sequence[str], films: Population) -> Combination:
+    """The films' subscores must be out-of-fold."""
+    subscores = films.columns(names)
+    mean = subscores.mean(axis=0)
+    deviation = subscores.std(axis=0) + 1e-9
+    parameters = FITTERS[rule](normalised(subscores, mean, deviation), films.labels)
+    return _anchored(rule, names, films, mean, deviation, parameters)
+
+
+def product_of_logits(names: Sequence[str], films: Population) -> Combination:
+    """The product rule on subscores that are logits already. The films set only the score's scale."""
+    count = len(names)
+    parameters = {"slope": np.array(LOGIT_SPREAD), "weights": np.ones(count)}
+    return _anchored("product", names, films, np.zeros(count), np.full(count, LOGIT_SPREAD), parameters)
 
 
 def patient_folds(films: Population) -> Iterator[tuple[Array, Array]]:

@@ -9,7 +9,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tbreader.common.arrays import Array
-from tbreader.engine.subscores.stumps import stump_sum
+from tbreader.engine.scoring.stumps import stump_sum
 
 BINS = 32  # candidate cuts are each feature's quantiles
 

@@ -8,7 +8,7 @@ import numpy as np
 from tbreader.common.arrays import Array
 from tbreader.engine.networks import Models
 from tbreader.engine.scoring.combination import Combination
-from tbreader.engine.subscores.registry import MEANINGS
+from tbreader.engine.subscores.names import MEANINGS
 
 NAMES = tuple(MEANINGS)
 

@@ -1,4 +1,1 @@
-"""Hogeweg 2015: subsystems that each turn a chest into subscores.
-
-To add one, write a module that fits `Subsystem`, list it in `registry`, and retrain the combination.
-"""
+"""Hogeweg 2015: the subscores of a chest, from the networks' maps or as published."""

@@ -16,6 +16,7 @@ from tbreader.films.reading import read_film
 from tbreader.research.labels.index import film_path
 
 FINDINGS_FILE = "findings.jsonl"
+CAVITIES_FILE = "cavities.jsonl"
 CLAVICLES_FILE = "clavicles.jsonl"
 NOT_LESIONS = {"calcified_lymph_node", "retraction", "other"}
 NODULES = {"nodule", "calcified_nodule", "mass"}
@@ -25,7 +26,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Finding:
+class LabelledLesion:
     label: str
     outline: Points
     is_box: bool = False
@@ -40,6 +41,12 @@ class Finding:
         if not self.is_box:
             return self.outline
         return np.asarray(self.outline.mean(0) + directions(32) * np.ptp(self.outline, axis=0) / 2)
+
+
+@dataclass(frozen=True)
+class LabelledCavity:
+    lumen: Points  # its inner edge
+    is_clear: bool  # marked probable or definite; a possible one counts as neither a hit nor a false mark
 
 
 def _records(path: Path, parse: Callable[[dict[str, Any]], T]) -> list[tuple[Path, T]]:
@@ -57,7 +64,7 @@ def _records(path: Path, parse: Callable[[dict[str, Any]], T]) -> list[tuple[Pat
     return records
 
 
-def _finding(record: dict[str, Any]) -> Finding:
+def _finding(record: dict[str, Any]) -> LabelledLesion:
     points = np.array(record["points"], float).reshape(-1, 2)
     is_box = record.get("shape") == "box"
     if is_box:
@@ -65,18 +72,31 @@ def _finding(record: dict[str, Any]) -> Finding:
         points = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
     if len(points) < 3:
         raise ValueError("a polygon needs three points")
-    return Finding(record["label"].strip().lower(), points, is_box)
+    return LabelledLesion(record["label"].strip().lower(), points, is_box)
 
 
-def read_findings(path: Path) -> dict[Path, list[Finding]]:
+def read_findings(path: Path) -> dict[Path, list[LabelledLesion]]:
     findings = defaultdict(list)
     for film, finding in _records(path, _finding):
         findings[film].append(finding)
     return dict(findings)
 
 
-def cavity_outlines(findings: list[Finding]) -> list[Points]:
+def cavity_outlines(findings: list[LabelledLesion]) -> list[Points]:
     return [finding.outline for finding in findings if finding.label == CAVITY]
+
+
+def _cavities(record: dict[str, Any]) -> list[LabelledCavity]:
+    cavities = []
+    for cavity in record["cavities"]:
+        lumen = np.array(cavity["centre"], float) + directions(32) * cavity["radii"]
+        cavities.append(LabelledCavity(lumen, cavity["certainty"] != "possible"))
+    return cavities
+
+
+def read_cavities(path: Path) -> dict[Path, list[LabelledCavity]]:
+    """Every film that was searched for cavities, most with none."""
+    return dict(_records(path, _cavities))
 
 
 def read_clavicles(path: Path) -> dict[Path, dict[Side, Points]]:

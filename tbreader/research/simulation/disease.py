@@ -77,6 +77,23 @@ def white_out(rng: Generator, image: Image, lung: Mask, part: str) -> tuple[Imag
     return np.maximum(image, np.clip(painted, 0, 1)).astype(np.float32), (extent > 0.5) & lung
 
 
+def effusion(rng: Generator, image: Image, lung: Mask, midline: float) -> tuple[Image, Mask]:
+    """Fluid that blunts the lung's lower corner and climbs the chest wall, and where it lies."""
+    rows, columns = np.nonzero(lung)
+    wall = columns.max() if columns.mean() > midline else columns.min()
+    x = np.arange(image.shape[1], dtype=np.float32)
+    y = np.arange(image.shape[0], dtype=np.float32)[:, None]
+    depth = log_uniform(rng, 0.1, 0.4) * np.ptp(rows)
+    meniscus = rng.uniform(25, 70) * np.exp(-np.abs(x - wall) / rng.uniform(15, 45))
+    below_surface = y - (rows.max() - depth - meniscus)
+    extent = np.clip(0.5 + below_surface / rng.uniform(6, 35), 0, 1).astype(np.float32)
+    fluid = (extent > 0.5) & lung
+    near = np.clip(2.2 * blur(lung, 5), 0, 1)
+    tissue = float(np.percentile(image[near * extent > 0.1], rng.uniform(80, 95)))
+    painted = image + rng.uniform(0.7, 0.95) * extent * near * (tissue - image)
+    return np.maximum(image, painted).astype(np.float32), fluid
+
+
 @dataclass(frozen=True)
 class Cavity:
     """A simulated cavity's known truth, in pixels."""

@@ -22,6 +22,11 @@ class Framing:
         source = image.astype(np.float32, copy=False)
         return resize(cv2.warpPerspective(source, matrix, (side, side), borderValue=margin), size, size)
 
+    def of_blocks(self, side: int) -> "Framing":
+        """The same view of a coarser grid, each of whose cells is `side` pixels of the film across."""
+        offset = (side - 1) / 2
+        return Framing(self.matrix @ np.array([[side, 0, offset], [0, side, offset], [0, 0, 1]]))
+
 
 def random_framing(
     rng: Generator, box: Box, zoom: tuple[float, float], shift: float, mirror: bool, tilt: float = 9

@@ -6,10 +6,10 @@ import numpy as np
 from sklearn.cluster import MiniBatchKMeans
 
 from tbreader.common.arrays import SIDES, Array
-from tbreader.engine.anatomy import lung_pc
 from tbreader.engine.anatomy.chest import Anatomy
 from tbreader.engine.anatomy.lungs import lung_landmarks
 from tbreader.engine.anatomy.shape_model import ShapeModel
+from tbreader.engine.subscores.classic import lung_pc
 from tbreader.research.training.examples import Example, TrainingSet
 
 PROTOTYPES = 1200

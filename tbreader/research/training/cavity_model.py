@@ -1,167 +1,124 @@
-"""Refits Shen's parameters, and fits each contour's confidence, on real and simulated cavities."""
+"""Fits each candidate's prior and our Bayes curves, on out-of-fold candidates."""
 
-import itertools
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import asdict, dataclass
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from tbreader.common.arrays import SIDES, Array, Points
-from tbreader.common.geometry import area, contains, fill
-from tbreader.engine.anatomy.chest import Anatomy
-from tbreader.engine.cavities.bayes import ShenParameters
-from tbreader.engine.cavities.decision import SMALLEST_MM, Limits, bayes_curves, judge, limits_of
-from tbreader.engine.cavities.preparation import prepare
-from tbreader.engine.cavities.search import Candidate, find_candidates, with_confidence
-from tbreader.engine.cavities.seeds import PUBLISHED_COEFFICIENTS
+from tbreader.common.arrays import Array
+from tbreader.common.geometry import contains, fill, log_odds, overlap
+from tbreader.engine.cavities.candidates import Candidate
+from tbreader.engine.cavities.decision import decide_cavities
+from tbreader.engine.cavities.likelihoods import SMALLEST
+from tbreader.engine.cavities.lumens import find_lumens
+from tbreader.engine.cavities.search import outline_lumens, with_priors
 from tbreader.engine.cavities.settings import CavitySettings
 from tbreader.engine.cavities.tally import FilmDetections, Froc
-from tbreader.engine.findings.lesion_maps import lesion_maps
+from tbreader.research.labels.cavity_films import film_detections
 from tbreader.research.labels.index import Case
-from tbreader.research.labels.outlines import CAVITY, cavity_outlines
-from tbreader.research.simulation import disease
-from tbreader.research.training.workshop import Workshop, each, per_fold, some
+from tbreader.research.labels.outlines import LabelledCavity
+from tbreader.research.training.run import TrainingRun, in_parallel, per_fold
 
-SIMULATED_FILMS = 120
-SIMULATED_WEIGHT = 0.15  # of a real cavity
-FALSE_A_FILM, FALSE_A_NORMAL_FILM = 0.27, 0.04
-FAINTEST = 0.003  # a confidence that no threshold goes below
-# Strictest first, which wins a tie. Each prior follows its share, to keep the classes balanced.
-GRID = [
-    ShenParameters(r_v, round(r_v - 0.05, 2), r_m, round(r_m - 0.05, 2), c_m)
-    for r_v, (r_m, c_m) in itertools.product(
-        (0.7, 0.6, 0.5, 0.4, 0.3), ((0.6, 0.85), (0.9, 0.6), (0.9, 0.35), (0.9, 0.25), (0.9, 0.15))
-    )
-]
+FALSE_A_TB_FILM, FALSE_A_NORMAL_FILM = 0.1, 0.01  # at the default thresholds
+POSSIBLE_WEIGHT = 0.4  # of a clear cavity
+NETWORK_LOGITS = 3
+# For a training set with too few cavities to learn from: plain sums, and curves of the usual size.
+UNFITTED = {
+    "weights": np.ones(NETWORK_LOGITS) / NETWORK_LOGITS,
+    "gicov": np.array([1.7, 1.3, 0.45]),
+    "circularity": np.array([-1.9, -1.5, 0.8]),
+}
+FEWEST_CAVITIES = 5
+LEAST_SEPARATION = 0.25  # deviations between the classes; less would put thresholds off any chart
 
 
 @dataclass(frozen=True)
 class Searched:
     case: Case
-    simulated: bool
-    cavities: list[Points]
+    labels: list[LabelledCavity]
     candidates: list[Candidate]
-    limits: list[Limits]  # under each of GRID
+
+    def label_of(self, candidate: Candidate) -> LabelledCavity | None:
+        return next((cavity for cavity in self.labels if contains(cavity.lumen, candidate.centre)), None)
 
 
-def _darkest_clusters(shop: Workshop, case: Case) -> list[float]:
-    anatomy = shop.anatomy(case)
-    prepared = prepare(anatomy, anatomy.scale(None))
-    outlines = map(prepared.plain.from_file, cavity_outlines(shop.data.findings[case.path]))
-    return [
-        float(prepared.clustered[fill(outline, prepared.clustered.shape)].min(initial=255))
-        for outline in outlines
-    ]
+def _searched(run: TrainingRun, case: Case) -> Searched:
+    anatomy = run.anatomy(case)
+    lumens = find_lumens(anatomy, run.lesion_maps(case), run.models.out_of(case.fold))
+    candidates = outline_lumens(lumens, anatomy, anatomy.scale(None))
+    return Searched(case, run.data.cavities.get(case.path, []), candidates)
 
 
-def _with_cavity(shop: Workshop, case: Case, seed: int) -> tuple[Anatomy, list[Points]]:
-    rng, anatomy = np.random.default_rng([7, seed]), shop.anatomy(case)
-    picture = anatomy.picture
-    lung = anatomy.lung_masks(picture)[SIDES[seed % 2]]
-    lesions = np.zeros_like(lung)
-    for finding in shop.data.example(case).findings:
-        lesions |= fill(finding.core, lung.shape)
-    pixels, truth, _ = disease.random_cavity(
-        rng, picture.pixels, lung, disease.cavity_site(rng, lung, lesions)
-    )
-    return replace(anatomy, picture=picture.showing(pixels)), [picture.to_file(truth.lumen)]
+def _measure_model(measures: Array, is_cavity: Array, weights: Array, direction: int) -> Array:
+    """`direction` is 1 for a measure that is higher on cavities, and -1 for one that is lower."""
+    logs = np.log(np.maximum(measures, SMALLEST))
+    cavity_mean = np.average(logs[is_cavity], weights=weights[is_cavity])
+    other_mean = logs[~is_cavity].mean()
+    deviation = np.sqrt((logs[is_cavity].var() + logs[~is_cavity].var()) / 2) + 1e-3
+    separation = max(direction * (cavity_mean - other_mean), LEAST_SEPARATION * deviation)
+    return np.array([cavity_mean, cavity_mean - direction * separation, deviation])
 
 
-def _search(shop: Workshop, case: Case, seed: int | None, level: float) -> Searched:
-    if seed is None:
-        anatomy, cavities = shop.anatomy(case), cavity_outlines(shop.data.findings.get(case.path, []))
-    else:
-        anatomy, cavities = _with_cavity(shop, case, seed)
-    prepared, maps = (
-        prepare(anatomy, anatomy.scale(None)),
-        lesion_maps(anatomy, shop.models.out_of(case.fold)),
-    )
-    found = find_candidates(prepared, maps, CavitySettings(coefficients=(level,), confidence=0)).candidates
-    settings = [CavitySettings(parameters) for parameters in GRID]
-    limits = [limits_of(bayes_curves(prepared, option), option) for option in settings]
-    return Searched(
-        case, seed is not None, cavities, [c for c in found if c.diameter_mm > SMALLEST_MM], limits
-    )
+def _classes(films: list[Searched]) -> dict[str, Array]:
+    candidates = [candidate for film in films for candidate in film.candidates]
+    labels = [film.label_of(candidate) for film in films for candidate in film.candidates]
+    is_cavity = np.array([label is not None for label in labels], bool)
+    if min(is_cavity.sum(), (~is_cavity).sum()) < FEWEST_CAVITIES:
+        return dict(UNFITTED)
+    weights = np.array([POSSIBLE_WEIGHT if label and not label.is_clear else 1 for label in labels])
+    regression = LogisticRegression(C=0.3).fit([found.logits for found in candidates], is_cavity, weights)
+    gicov = np.array([found.gicov for found in candidates])
+    circularity = np.array([found.circularity for found in candidates])
+    return {
+        "weights": regression.coef_[0],
+        "gicov": _measure_model(gicov, is_cavity, weights, 1),
+        "circularity": _measure_model(circularity, is_cavity, weights, -1),
+    }
 
 
-def _confidence_weights(films: list[Searched]) -> tuple[Array, Array]:
-    """The logistic weights, and the mean and deviation of its logit on real cavities and the rest."""
-    rows = []
+def _detections(film: Searched, model: dict[str, Array]) -> FilmDetections:
+    decision = decide_cavities(with_priors(film.candidates, model), CavitySettings())
+    return film_detections(decision.judgements, film.labels, normal=not film.case.tb)
+
+
+def _fitted(films: list[Searched]) -> dict[str, Array]:
+    """The intercept is set so that the curves cross at the allowed rates of false marks."""
+    model = _classes(films) | {"intercept": np.array(0.0)}
+    froc = Froc.of([_detections(film, model) for film in films])
+    cut_off = froc.cut_off[froc.last_within(FALSE_A_TB_FILM, FALSE_A_NORMAL_FILM)]
+    return model | {"intercept": np.array(-log_odds(cut_off) if np.isfinite(cut_off) else 0.0)}
+
+
+def _contour_dice(run: TrainingRun, film: Searched) -> list[float]:
+    """Of each candidate that lies in a clear cavity, against its labelled inner edge."""
+    grid = run.data.example(film.case).grey
+    scores = []
+    for candidate in film.candidates:
+        label = film.label_of(candidate)
+        if label and label.is_clear:
+            masks = (
+                fill(grid.from_file(part), grid.pixels.shape) for part in (label.lumen, candidate.contour)
+            )
+            scores.append(overlap(*masks)[0])
+    return scores
+
+
+def train_cavity_model(run: TrainingRun) -> None:
+    """Also writes `froc`: the out-of-fold figures, which `evaluate` and Teach show."""
+    data = run.data
+    cases = [case for case in data.cases if case.tb and case.path in data.cavities]
+    cases += [case for case in data.two_class if not case.tb]
+    films = in_parallel(lambda case: _searched(run, case), cases, "cavity candidates")
+    model = per_fold(lambda left_out: _fitted([film for film in films if film.case.fold != left_out]))
+    detections = []
     for film in films:
-        for candidate in film.candidates:
-            inside = [cavity for cavity in film.cavities if contains(cavity, candidate.centre)]
-            if not film.simulated:
-                rows.append((candidate.features, bool(inside), 1.0))
-            elif inside:  # here the true size is known, so a contour that misses the wall is false
-                fits = 0.5 < area(candidate.contour) / area(inside[0]) < 1.6
-                rows.append((candidate.features, fits, SIMULATED_WEIGHT))
-    features, labels, weights = (np.array(column) for column in zip(*rows, strict=True))
-    mean, deviation = features.mean(0), features.std(0) + 1e-9
-    model = LogisticRegression(C=0.3).fit((features - mean) / deviation, labels, weights)
-    slopes = model.coef_[0] / deviation
-    fitted = np.append(slopes, model.intercept_[0] - slopes @ mean)
-    logits = features @ slopes + fitted[-1]
-    classes = [logits[(labels == value) & (weights == 1)] for value in (True, False)]
-    return fitted, np.array([(part.mean(), part.std() + 0.1) if len(part) else (0, 1) for part in classes])
-
-
-def _detections(film: Searched, weights: Array, option: int) -> FilmDetections:
-    rated = [c for c in with_confidence(film.candidates, weights) if c.confidence > FAINTEST]
-    judged = judge(rated, film.limits[option], CavitySettings(confidence=0))
-    accepted = [(j.candidate.confidence, j.candidate.centre) for j in judged if j.accepted]
-    return FilmDetections(accepted, film.cavities, not film.case.tb)
-
-
-def _merit(films: list[Searched], weights: Array, option: int) -> tuple[float, float]:
-    """The share found up to the allowed false rate, simulated ones counting too; and that cut-off."""
-    real, simulated = (
-        Froc.of([_detections(f, weights, option) for f in films if f.simulated == kind])
-        for kind in (False, True)
-    )
-    points = [real.last_within(share * FALSE_A_FILM, FALSE_A_NORMAL_FILM) for share in (0.25, 0.5, 1)]
-    cut_off = min(float(real.cut_off[points[-1]]), 0.5)
-    also = simulated.found[simulated.cut_off >= cut_off][-1]
-    return round(float(real.found[points].mean() + 0.3 * also), 2), cut_off
-
-
-def cavity_model(shop: Workshop) -> dict[str, Array]:
-    data = shop.data
-    cavitary = [case for case in data.two_class if CAVITY in data.labels(case)]
-    darkest = each(lambda case: _darkest_clusters(shop, case), cavitary, "cavity greys")
-
-    def level(left_out: int) -> float:
-        greys = [
-            g
-            for case, found in zip(cavitary, darkest, strict=True)
-            if case.fold != left_out
-            for g in found
-            if g < 255
-        ]
-        return float(np.quantile(greys, 0.75)) + 1 if greys else 100.0
-
-    plain = some([case for case in data.two_class if case not in cavitary], SIMULATED_FILMS)
-    work = [(case, None) for case in data.two_class] + [(case, seed) for seed, case in enumerate(plain)]
-    films = each(lambda item: _search(shop, item[0], item[1], level(item[0].fold)), work, "cavity candidates")
-    options = {}
-
-    def fit(left_out: int) -> dict[str, Array]:
-        kept = [film for film in films if film.case.fold != left_out]
-        weights, curves = _confidence_weights(kept)
-        merits = [_merit(kept, weights, option) for option in range(len(GRID))]
-        best = options[left_out] = int(np.argmax([merit for merit, _ in merits]))
-        # Gamma hardly varies between films, so only the constant of equation 5 can be refitted.
-        gamma = np.median([film.limits[best]["right", "gicov"] for film in kept])
-        shift = level(left_out) - np.polyval(PUBLISHED_COEFFICIENTS, gamma)
-        return {
-            "weights": weights,
-            "curves": curves,
-            "parameters": np.array(astuple(GRID[best])),
-            "coefficients": np.add(PUBLISHED_COEFFICIENTS, [0.0, 0.0, float(shift)]),
-            "threshold": np.array(merits[best][1]),
-        }
-
-    model = per_fold(fit)
-    real = [film for film in films if not film.simulated]
-    froc = Froc.of([_detections(f, model["weights"][f.case.fold], options[f.case.fold]) for f in real])
-    shop.save("froc", asdict(froc) | {"counts": np.array([sum(len(f.cavities) for f in real), len(real)])})
-    return model
+        detections.append(_detections(film, {name: rows[film.case.fold] for name, rows in model.items()}))
+    cavities = sum(len(film.cavities) for film in detections)
+    normal_films = sum(film.normal for film in detections)
+    figures = {
+        "counts": np.array([cavities, len(films) - normal_films]),
+        "normal_films": np.array(normal_films),
+        "dice": np.array([score for film in films for score in _contour_dice(run, film)]),
+    }
+    run.save("froc", asdict(Froc.of(detections)) | figures)
+    run.save("cavities", model)

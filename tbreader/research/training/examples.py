@@ -1,6 +1,7 @@
 """The training split, in three folds, with labels on each film's working picture."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -8,20 +9,29 @@ import numpy as np
 from tbreader.common.arrays import SIDES, Image, Points, Side
 from tbreader.common.errors import InputError
 from tbreader.common.geometry import Box, area, outlines
+from tbreader.engine.networks import version_of
 from tbreader.films.picture import Picture, working_picture
 from tbreader.films.reading import read_film
 from tbreader.research.labels import outlines as reference
 from tbreader.research.labels.index import Case, read_index
+from tbreader.research.labels.not_frontal import not_frontal_pictures
 
 HEART_BORDER = 0.68  # of the chest's width: the left lung starts further out than this
+MINED_READING = "no finding"
 SMALLEST_LUNG = 0.1  # of the larger lung; anything less is a speck in the mask
+
+
+def is_mined(case: Case) -> bool:
+    """Whether its "normal" was mined from a report, and so is often wrong."""
+    return case.reading.lower() == MINED_READING
 
 
 @dataclass(frozen=True)
 class Example:
     case: Case
     grey: Picture  # the working picture, as uint8 to save memory
-    findings: list[reference.Finding]
+    findings: list[reference.LabelledLesion]
+    cavities: list[reference.LabelledCavity] | None  # None where nobody searched for them
     lungs: dict[Side, Points] | None
     clavicles: dict[Side, Points] | None
 
@@ -44,11 +54,13 @@ class Example:
 
 class TrainingSet:
     def __init__(self, index: Path) -> None:
+        self.index = index
         self.folder = index.parent
         self.cases = [case for case in read_index(index) if case.split == "train"]
         if not self.cases:
             raise InputError(f"{index} has no films whose split is 'train'.")
         self.findings = reference.read_findings(self.folder / reference.FINDINGS_FILE)
+        self.cavities = reference.read_cavities(self.folder / reference.CAVITIES_FILE)
         self.clavicles = reference.read_clavicles(self.folder / reference.CLAVICLES_FILE)
         self.sources_with_tb = {case.source for case in self.cases if case.tb}
         sources_with_normals = {case.source for case in self.cases if case.tb is False}
@@ -62,8 +74,20 @@ class TrainingSet:
             raise InputError(f"{index} has no source with both TB and normal training films.")
         rest = sorted(set(self.cases) - set(self.two_class), key=lambda case: case.path)
         self.other_normals = [case for case in rest if case.abnormal is False and case.view != "AP"]
+        self.read_normals = [case for case in self.other_normals if not is_mined(case)]
         self.other_tb = [case for case in rest if case.tb]
         self._loaded: dict[Path, Example] = {}
+
+    @cached_property
+    def version(self) -> str:
+        """A digest of the training films, their masks and their labels."""
+        tables = (reference.FINDINGS_FILE, reference.CAVITIES_FILE, reference.CLAVICLES_FILE)
+        paths = [self.index, *(self.folder / name for name in tables)]
+        paths += [case.path for case in self.cases]
+        paths += [case.lungs for case in self.cases if case.lungs]
+        paths += not_frontal_pictures(self.folder, "train")
+        versions = [version_of(path.read_bytes()) for path in paths if path.is_file()]
+        return version_of(" ".join(versions).encode())
 
     def labels(self, case: Case) -> set[str]:
         return {finding.label for finding in self.findings.get(case.path, [])}
@@ -82,8 +106,12 @@ class TrainingSet:
         clavicles = {
             side: picture.from_file(points) for side, points in self.clavicles.get(case.path, {}).items()
         }
+        cavities = None
+        if case.path in self.cavities:
+            searched = self.cavities[case.path]
+            cavities = [replace(cavity, lumen=picture.from_file(cavity.lumen)) for cavity in searched]
         grey = picture.showing(np.round(picture.pixels * 255).astype(np.uint8))
-        return Example(case, grey, findings, _lungs(case, picture), clavicles or None)
+        return Example(case, grey, findings, cavities, _lungs(case, picture), clavicles or None)
 
 
 def _lungs(case: Case, picture: Picture) -> dict[Side, Points] | None:

@@ -1,74 +1,58 @@
-"""The recipes of the networks that map lesions, cavities and nodules."""
+"""The recipe of the networks that map lesions and their kinds."""
 
-import numpy as np
-from numpy.random import Generator
+import torch
 from torch import Tensor
 from torch.nn import functional
 
-from tbreader.common.arrays import Array
-from tbreader.engine.findings.lesion_maps import SIZE, STRIDE, TOP_CELLS, patch_features
-from tbreader.research.training.architecture import Segmenter
-from tbreader.research.training.lesion_samples import LESION, sampler
-from tbreader.research.training.loop import Recipe, Sample, map_loss
-from tbreader.research.training.transformer import Head
-from tbreader.research.training.workshop import Workshop, each
+from tbreader.engine.findings.lesion_maps import OUTPUTS, SIZE, TOP_CELLS
+from tbreader.engine.networks import LESION_NETWORKS
+from tbreader.research.training.architecture import MOBILE, Segmenter
+from tbreader.research.training.lesion_samples import LesionSampler
+from tbreader.research.training.loop import Recipe, map_loss
+from tbreader.research.training.peak_loss import EXCLUDED, FILLED, peak_loss
+from tbreader.research.training.run import TrainingRun
 
-MAP_WEIGHTS = (1.0, 0.5, 0.3)
-PEAK_WEIGHT = 0.4
-PRIOR_LOGIT = -4.0
-FILLED = 0.3  # a cell counts as a lesion's from this share
+FILMS_SEEN = 32_000
 BATCH = 16
+PRIOR_LOGIT = -4.0
+MAP_WEIGHTS = {"lesion": 1.0, "cavity": 0.5, "effusion": 0.25}
+OTHER_MAP_WEIGHT = 0.15
+SPARSE_MAPS = ("cavity", "nodule")
+SPARSE_WEIGHT = 12.0  # of their positives; without it they go flat
+SCORE_WEIGHT = 0.5
 
 
-def _loss(logits: Tensor, target: Tensor, weight: Tensor, trust: Tensor) -> Tensor:
-    """The maps' loss, plus one on the film's score. A diseased film must earn its score at a lesion."""
-    near = functional.max_pool2d(target[:, LESION], 3, 1, 1).flatten(1) > FILLED
-    diseased = near.any(1)
-    eligible = logits[:, LESION].flatten(1) - 30 * (diseased[:, None] & ~near)
+def _score_loss(logits: Tensor, target: Tensor, known: Tensor, trust: Tensor) -> Tensor:
+    """On the film's score, from the lesion map. A diseased film must earn its score at a lesion."""
+    near_lesion = functional.max_pool2d(target, 3, 1, 1).flatten(1) > FILLED
+    is_diseased = near_lesion.any(1)
+    is_clear = (target.flatten(1).amax(1) == 0) & (known.flatten(1).amin(1) > 0.5)
+    eligible = logits.flatten(1).masked_fill(is_diseased[:, None] & ~near_lesion, EXCLUDED)
     score = eligible.topk(TOP_CELLS).values.mean(1)
-    judged = diseased | (target[:, LESION].flatten(1).amax(1) == 0)
-    peak_loss = functional.binary_cross_entropy_with_logits(score, diseased.float(), trust * judged)
-    return map_loss(logits, target, weight) @ logits.new_tensor(MAP_WEIGHTS) + PEAK_WEIGHT * peak_loss
+    weight = trust * (is_diseased | is_clear)
+    return functional.binary_cross_entropy_with_logits(score, is_diseased.float(), weight)
 
 
-def recipe(shop: Workshop, fold: int, films_seen: int) -> Recipe:
-    draw = sampler(shop, [case for case in shop.data.cases if case.fold != fold])
-    return Recipe(
-        f"lesions{fold}",
-        10 + fold,
-        films_seen,
-        BATCH,
-        lambda: Segmenter(len(MAP_WEIGHTS), STRIDE, PRIOR_LOGIT),
-        lambda rng: draw(rng)[1],
-        _loss,
-        encoder_rate=7e-4,
+def _loss(logits: Tensor, target: Tensor, known: Tensor, trust: Tensor) -> Tensor:
+    rarity = logits.new_tensor([SPARSE_WEIGHT if name in SPARSE_MAPS else 1 for name in OUTPUTS])
+    maps = map_loss(logits, target, known * trust.view(-1, 1, 1, 1), rarity.view(-1, 1, 1))
+    is_kind = logits.new_tensor([name != "lesion" for name in OUTPUTS])
+    maps = maps + is_kind * peak_loss(logits, target, known, trust)
+    weights = logits.new_tensor([MAP_WEIGHTS.get(name, OTHER_MAP_WEIGHT) for name in OUTPUTS])
+    lesion = OUTPUTS.index("lesion")
+    score = _score_loss(logits[:, lesion], target[:, lesion], known[:, lesion], trust)
+    return torch.dot(maps, weights) + SCORE_WEIGHT * score
+
+
+def train_lesion_network(run: TrainingRun, fold: int) -> None:
+    """On every film outside this fold."""
+    recipe = Recipe(
+        name=LESION_NETWORKS[fold],
+        seed=10 + fold,
+        films_seen=round(FILMS_SEEN * run.effort),
+        batch=BATCH,
+        build=lambda: Segmenter(MOBILE, (8, 16, 32), len(OUTPUTS), PRIOR_LOGIT),
+        draw=LesionSampler(run, [case for case in run.data.cases if case.fold != fold]),
+        loss=_loss,
     )
-
-
-def transformed_views(shop: Workshop, count: int) -> list[tuple[int, Sample]]:
-    """Samples with the transformer's features in place of the view, each with its film's fold."""
-    draw = sampler(shop, shop.data.cases)
-
-    def transformed(number: int) -> tuple[int, Sample]:
-        case, (view, *truth) = draw(np.random.default_rng([5, number]))
-        return case.fold, (patch_features(view, shop.models).astype(np.float16), *truth)
-
-    return each(transformed, range(count), "transformer features")
-
-
-def head_recipe(views: list[tuple[int, Sample]], fold: int, films_seen: int) -> Recipe:
-    samples = [sample for of_fold, sample in views if of_fold != fold]
-
-    def draw(rng: Generator) -> tuple[Array, ...]:
-        features, *truth = samples[rng.integers(len(samples))]
-        return features.astype(np.float32), *truth
-
-    return Recipe(
-        f"head{fold}",
-        20 + fold,
-        films_seen,
-        BATCH,
-        lambda: Head(len(MAP_WEIGHTS), SIZE // STRIDE, PRIOR_LOGIT),
-        draw,
-        _loss,
-    )
+    run.train_network(recipe, SIZE, OUTPUTS)

@@ -9,8 +9,8 @@ from tbreader.common.arrays import Array
 from tbreader.common.geometry import fill
 from tbreader.engine.anatomy.shape_model import principal_modes
 from tbreader.engine.scoring.gentleboost import GentleBoost
-from tbreader.engine.subscores.patches import lung_patches
-from tbreader.engine.subscores.shape import shape_vector, standard_scores
+from tbreader.engine.subscores.classic.patches import lung_patches
+from tbreader.engine.subscores.classic.shape import shape_vector, standard_scores
 from tbreader.research.labels.index import Case
 from tbreader.research.simulation.rendering import random_rendering
 from tbreader.research.training.workshop import Workshop, each, per_fold, some

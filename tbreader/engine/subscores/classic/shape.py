@@ -4,13 +4,11 @@ import numpy as np
 
 from tbreader.common.arrays import SIDES, Array
 from tbreader.common.geometry import centroid, directions, ray_lengths
-from tbreader.common.language import mark as tr
 from tbreader.engine.anatomy.chest import Anatomy
-from tbreader.engine.anatomy.lung_pc import lung_pc
 from tbreader.engine.networks import Models
-from tbreader.engine.subscores.subsystem import Chest, Subscore
+from tbreader.engine.subscores.classic.lung_pc import lung_pc
+from tbreader.engine.subscores.subsystem import Subscore
 
-MEANINGS = {"shape": tr("Lung shape")}
 RAYS = 80
 
 
@@ -29,18 +27,18 @@ def standard_scores(vector: Array, model: dict[str, Array]) -> Array:
     return np.asarray((vector - model["mean"]) @ model["modes"].T / model["deviations"])
 
 
-def measure(chest: Chest, models: Models) -> dict[str, Subscore]:
-    picture, model = chest.anatomy.picture, models.fitted("shape")
-    vector, centres = shape_vector(chest.anatomy, models)
+def shape_subscore(anatomy: Anatomy, models: Models) -> Subscore:
+    picture, model = anatomy.picture, models.fitted("shape")
+    vector, centres = shape_vector(anatomy, models)
     scores = standard_scores(vector, model)
     distance = float(np.linalg.norm(scores))
     shrunk = scores * min(1, float(model["usual_distance"]) / max(distance, 1e-9))
     nearest = model["mean"] + (shrunk * model["deviations"]) @ model["modes"]
-    height = chest.anatomy.lung_box(picture).height
+    height = anatomy.lung_box(picture).height
     measured, normal = (
         list(
             picture.to_file(centres[:, None] + rays.reshape(len(SIDES), RAYS, 1) * height * directions(RAYS))
         )
         for rays in (vector, nearest)
     )
-    return {"shape": Subscore(distance, outlines=measured, expected=normal)}
+    return Subscore(distance, outlines=measured, expected=normal)

@@ -8,7 +8,7 @@ import numpy as np
 from tbreader.common.arrays import Array, Image, Mask, Side
 from tbreader.common.geometry import disc, resize, signed_distance
 from tbreader.engine.anatomy.chest import Anatomy
-from tbreader.engine.anatomy.features import gaussian_derivatives
+from tbreader.engine.subscores.classic.features import gaussian_derivatives
 from tbreader.films.picture import Picture, standardised
 
 FINE_SCALES, COARSE_SCALES = (1,), (2, 4, 8)

@@ -9,8 +9,9 @@ import numpy as np
 from tbreader.common.arrays import Array, Points, Side
 from tbreader.common.geometry import blur, disc, fill, outlines, resize, signed_distance
 from tbreader.engine.anatomy.chest import Anatomy
-from tbreader.engine.anatomy.features import local_features
 from tbreader.engine.networks import Models
+from tbreader.engine.scoring.neighbours import neighbour_vote
+from tbreader.engine.subscores.classic.features import local_features
 from tbreader.films.picture import Picture, standardised
 
 WIDTH = 255  # the paper's 256, as a whole number of steps
@@ -27,15 +28,6 @@ def pixel_features(anatomy: Anatomy) -> tuple[Picture, Array]:
     crop = anatomy.collimated(MARGIN)
     picture = crop.resized(WIDTH, STEP * max(1, round(crop.height * WIDTH / crop.width / STEP)))
     return picture, local_features(standardised(picture.pixels), STEP)
-
-
-def neighbour_vote(points: Array, prototypes: Array, labels: Array, neighbours: int) -> Array:
-    """The mean label of each point's nearest prototypes."""
-    distance = points @ (-2 * prototypes.T)
-    distance += (prototypes**2).sum(axis=1)
-    rank = min(neighbours, len(prototypes)) - 1
-    near = (distance <= np.partition(distance, rank, axis=1)[:, rank, None]).astype(np.float32)
-    return np.asarray(near @ labels.astype(np.float32) / near.sum(axis=1))
 
 
 def lung_pc(anatomy: Anatomy, models: Models) -> dict[Side, Points]:

@@ -1,0 +1,1 @@
+"""Hogeweg's own texture and shape systems, which are computed on demand."""
