@@ -73,7 +73,7 @@ def concern_of(
     flagged = assessment is not None and assessment.flagged
     if not labels:
         return Concern.TB if flagged else Concern.NONE
-    if Label.TB in labels:
+    if Label.TB in labels or (flagged and len(labels) > 1):  # readers who disagree do not outrank it
         return Concern.TB
     if Label.OTHER not in labels:
         return Concern.NONE

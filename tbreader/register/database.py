@@ -13,7 +13,7 @@ from tbreader.common.errors import InputError
 from tbreader.common.messages import Message
 
 FORMAT = 2  # format 1 was records.sqlite
-BUSY_SECONDS = 10
+BUSY_SECONDS = 5
 SCHEMA = (
     # The history. Everything that travels in a pack is in these two tables.
     "CREATE TABLE events (id TEXT UNIQUE, film TEXT, clock INTEGER, shown_to TEXT, body BLOB)",

@@ -117,12 +117,12 @@ def _old_events(path: Path) -> Iterator[events.Event]:
         first = min((time for _, time, _, _ in own if time), default=last_used)
         arrival: Entry = (
             key,
-            first,
+            None,
             "",
             events.Arrived(digest, Source.MIGRATED, headers.get(key, Identity())),
         )
         for clock, (_, time, author, change) in enumerate([arrival, *own], start=1):
-            event_id = derived_id(film_id, str(clock), str(time or first), events.encode(change).decode())
+            event_id = derived_id(film_id, str(clock), str(time or ""), events.encode(change).decode())
             yield events.Event(event_id, film_id, clock, time or first, author, change)
 
 
