@@ -48,9 +48,28 @@ def screen(register, *films):
     return ids
 
 
-def screened_site(register, profile, models, test_unflagged=True):
-    """Registers the shipped population as a site's own people, with their results."""
-    site = Population.shipped(models)
+def site_for(profile):
+    """Whatever the profile: it flags all 40 people with TB, by a margin, and 20 of the 80 without."""
+    combination = profile.combination
+    steps = np.linspace(-4, 4, 2000)
+    ladder = np.zeros((len(steps), len(NAMES)))
+    ladder[:, [NAMES.index(name) for name in combination.names]] = combination.mean + np.outer(
+        steps, combination.deviation
+    )
+    rungs = Population(ladder, steps > 0, steps)
+    threshold = profile.threshold
+    wanted = np.r_[
+        np.linspace(threshold + 10, 95, 40),
+        np.linspace(0, threshold - 1, 60),
+        np.linspace(threshold + 1, threshold + 15, 20),
+    ]
+    rows = np.searchsorted(rungs.scores(combination), wanted).clip(max=len(steps) - 1)
+    return Population(ladder[rows], np.arange(120) < 40, np.arange(120))
+
+
+def screened_site(register, profile, test_unflagged=True):
+    """Registers `site_for(profile)` as a site's own people, with their results."""
+    site = site_for(profile)
     films = []
     for number, score in enumerate(site.scores(profile.combination).tolist()):
         is_tested = test_unflagged or score >= profile.threshold

@@ -35,7 +35,7 @@ def needs_in_words(tally: Tally) -> list[str]:
         )
     ]
     if tally.is_enough:
-        sentences.append(tr("There are enough results."))
+        sentences.append(tr("That is enough to measure."))
     else:
         lacking = tr("More results needed: {positives} positive, {negatives} negative.")
         sentences.append(lacking.format(positives=tally.positives_lacking, negatives=tally.negatives_lacking))

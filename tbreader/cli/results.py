@@ -70,10 +70,13 @@ def _as_json(plan: "Plan", added: int) -> dict[str, object]:
 
 def _print(plan: "Plan", added: int, dry_run: bool) -> None:
     print(
-        f"{'Would add' if dry_run else 'Added'}: {added}. Already in the register: {len(plan.known)}. "
+        f"{'Would add' if dry_run else 'Added'}: {added}, of which positive: {plan.positives}. "
+        f"Already in the register: {len(plan.known)}. "
         f"Without a result: {len(plan.blank)}. Left out: {len(plan.left_out)}."
     )
     if plan.order:
         print(f"Dates were read {plan.order}.")
+    if note := plan.note_on_dates():
+        print(note)
     for row, reason in plan.left_out:
         print(f"{row.place}: ID {row.patient_id!r}, {row.result!r}: {reason.words()}")

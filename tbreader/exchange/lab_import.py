@@ -77,6 +77,17 @@ class Plan:
     left_out: list[tuple[LabRow, Message]] = field(default_factory=list)
     order: DateOrder | None = None  # None if no date depended on it
 
+    def note_on_dates(self) -> str:
+        """Empty unless some new results have no date on the sheet."""
+        undated = sum(not match.row.date for match in self.new)
+        note = tr("Results without a date on the sheet: {count}. Each gets the date of the person's film.")
+        return note.format(count=undated) if undated else ""
+
+    @property
+    def positives(self) -> int:
+        """How many of the new results call for treatment."""
+        return sum(isinstance(match.record, LabResult) and match.record.positive for match in self.new)
+
 
 class _LeftOut(Exception):
     def __init__(self, message: Message) -> None:

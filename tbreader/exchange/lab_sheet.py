@@ -16,6 +16,7 @@ _NUMBER = r"(?:id|no?|nr|num|number|numero|code|codigo|identifier|identifiant|id
 _RESULT = r"(?:results?|resultats?|resultados?|результаты?)"
 _DATE = r"(?:date|fecha|data|дата)"
 _ANY_TEST = r"(?:tb|mtb|мбт|lab|test(?:ed?)?|sputum|final|prueba|examen?|анализа?|теста?|исследования)"
+_OTHER_DATES = r"birth|born|naiss|nacim|nasc|рожд|tr(?:eat|ait|at)|лечен|ray|film|radio|print|expir|hiv|vih"
 _DATE_FORMAT = r"(?:_(?:[dmyjaдмг]{1,4}))*"
 _HEADINGS = {
     "patient_id": (
@@ -29,6 +30,7 @@ _HEADINGS = {
         rf"{_DATE}(?:_time)?{_DATE_FORMAT}",
         rf"(?:(?:collection|sample|specimen|report|xpert|start|end)_(?:{_DATE}|time)"
         rf"|{_DATE}_(?:collect\w+|received|sample|specimen|prelevement|muestra|coleta|сбора)){_DATE_FORMAT}",
+        rf"(?!.*(?:{_OTHER_DATES}))(?:.*_)?(?:{_DATE}|day|reported|tested_on)(?:_.*)?",
     ),
     "rifampicin": (
         rf"(?:{_RESULT}_)?(?:(?:resist|устоичив)[^_]*_)?(?:rr|rif|rifampi[^_]+|риф[^_]*)"

@@ -90,5 +90,5 @@ def _reads(film: ListedFilm, with_notes: bool) -> dict[str, object]:
 
 
 def _table(rows: list[dict[str, object]]) -> Table:
-    header = list(max(rows, key=len, default={}))
+    header = list(dict.fromkeys(column for row in rows for column in row))
     return [list(header), *([row.get(column) for column in header] for row in rows)]

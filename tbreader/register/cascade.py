@@ -69,16 +69,19 @@ class Cascade:
 def journey_of(all_films: Sequence[FilmSummary], period: Period) -> Journey | None:
     """From one person's films, oldest first. None without a film in the period.
 
-    Their results count whenever they came back, unless it was a later film that called for the test.
+    A result or treatment counts whenever it came, unless it follows from a film outside the period.
     """
     films = [film for film in all_films if film.day in period]
     if not films:
         return None
+    has_earlier = all_films[0].day < films[0].day
     later = next((film for film in all_films if film.day > films[-1].day), None)
     flagged = any(film.at_risk or (film.needs_test and film.verdict == Verdict.ABNORMAL) for film in films)
 
     def follows_these_films(day: date | None) -> bool:
-        return day is not None and (flagged or later is None or day < later.day)
+        if day is None or (has_earlier and day < films[0].day):
+            return False
+        return flagged or later is None or day < later.day
 
     results = {film.test for film in films if film.test and follows_these_films(film.tested_on)}
     age = next((film.age for film in films if film.age is not None), None)

@@ -69,9 +69,9 @@ def test_the_adapt_dialog_says_what_it_lacks(state, qtbot):
     assert not dialog.measure.isEnabled() and not dialog.save.isEnabled()
 
 
-def test_the_adapt_dialog_renews_an_old_profile(state, qtbot, profile, models):
+def test_the_adapt_dialog_renews_an_old_profile(state, qtbot, profile):
     profiles.save_profile(replace(profile, name="old", model="0123456789ab"))
-    screened_site(state.register, profile, models)
+    screened_site(state.register, profile)
     dialog = AdaptDialog(None, state)
     qtbot.addWidget(dialog)
     assert "other models" in dialog.about.text() and not dialog.use.isEnabled()

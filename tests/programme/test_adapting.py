@@ -5,14 +5,14 @@ from datetime import date
 import numpy as np
 import pytest
 from inline import inline_state
-from screening import film, result, screen, screened_site
+from screening import film, result, screen, screened_site, site_for
 
 from tbreader.app.adapting import Adapting, needs_in_words
 from tbreader.cli.main import main
 from tbreader.engine.assessment import Assessment
 from tbreader.engine.scoring import profiles
 from tbreader.engine.scoring.calibration_needs import Tally
-from tbreader.engine.scoring.population import NAMES, Population
+from tbreader.engine.scoring.population import NAMES
 from tbreader.engine.scoring.profile_files import Aim, profile_path, read_stored
 from tbreader.register.records import Source
 from tbreader.research import site_films
@@ -20,14 +20,14 @@ from tbreader.research.site_results import films_of_results, site_results
 
 
 @pytest.fixture
-def analysed(models, monkeypatch):
-    """In place of an analysis, film N.png gets row N of the shipped population. Gives that population."""
-    shipped = Population.shipped(models)
+def analysed(profile, monkeypatch):
+    """In place of an analysis, film N.png gets row N of a made-up population. Gives that population."""
+    site = site_for(profile)
 
     def result_of(path, profile, spare_core):
         if not path.stem.isdecimal():
             return {"status": "refused", "reason": "It is gone."}
-        row = shipped.rows([int(path.stem)])
+        row = site.rows([int(path.stem)])
         flagged = bool(row.scores(profile.combination)[0] >= profile.threshold)
         return {
             "status": "scored",
@@ -39,7 +39,7 @@ def analysed(models, monkeypatch):
     monkeypatch.setattr(
         site_films, "run_batch", lambda job, paths: (job(path, spare_core=False) for path in paths)
     )
-    return shipped
+    return site
 
 
 def write_labels(path, labels):
@@ -74,12 +74,12 @@ def test_swapped_labels_save_nothing(analysed, tmp_path, capsys):
 
 
 def test_a_profile_without_its_films_is_renewed_from_a_table_or_the_register(
-    analysed, register, profile, models, tmp_path
+    analysed, register, profile, tmp_path
 ):
     profiles.save_profile(replace(profile, name="old", model="0123456789ab"))
     table = write_labels(tmp_path / "t.csv", analysed.labels)
     assert main(["profile", "old", "--renew", "--labels", str(table)]) == 0
-    screened_site(register, profile, models)
+    screened_site(register, profile)
     assert main(["profile", "old", "--renew"]) == 0
     from_table, from_register = (read_stored(profile_path(name)).origin for name in ("old-2", "old-3"))
     assert (len(from_table.films), from_register.films) == (len(analysed.labels) + 1, None)
@@ -104,7 +104,7 @@ def test_the_register_gives_one_film_for_each_adult(register, profile):
 
 
 def test_adapting_from_the_register_changes_nothing_until_it_is_accepted(register, profile, models):
-    screened_site(register, profile, models)
+    screened_site(register, profile)
     state = inline_state()
     adapting = Adapting(state)
     adapting.measure(Aim(0.8), name="ours")
@@ -115,8 +115,8 @@ def test_adapting_from_the_register_changes_nothing_until_it_is_accepted(registe
     assert (state.profile.name, profiles.load_profile(models).threshold) == ("ours", threshold)
 
 
-def test_a_register_of_tests_on_the_flagged_cannot_raise_the_threshold(register, profile, models, capsys):
-    screened_site(register, profile, models, test_unflagged=False)
+def test_a_register_of_tests_on_the_flagged_cannot_raise_the_threshold(register, profile, capsys):
+    screened_site(register, profile, test_unflagged=False)
     assert main(["calibrate", "--sensitivity", "70%"]) == 2
     assert "30 more are needed" in capsys.readouterr().err
 

@@ -40,6 +40,7 @@ def test_a_sheet_is_added_once(register, sheet):
             ["Laboratoire, mai", "", "N° du patient;Résultat;Date du résultat", "3;MTB détecté;7/5/24"],
             "cp1252",
         ),
+        (["ID;Result;Birth date;Date sent back", "003;pos;01/01/1980;07/05/2024"], "utf-8"),
         (["Код пациента;Результат;Дата", "003;МБТ обнаружены;07.05.2024"], "cp1251"),
         (["Fecha\tID del paciente\tResultado", "07/05/2024\t003\tDetectado"], "utf-16"),
         (["ID,PatientID,Date of birth,HIV result,TB result,Date", "9,003,1/1/80,neg,pos,45419"], "utf-8-sig"),

@@ -73,6 +73,12 @@ def test_a_later_screening_does_not_change_an_earlier_month(register):
     assert counts(register, Period()) == [1, 1, 1, 1, 0]
 
 
+def test_a_film_during_treatment_is_no_second_case(register):
+    care = [result(True), TreatmentStart(MAY_6)]
+    screen(register, film("1", score=90.0, born=BORN, care=care), film("1", date(2024, 6, 20), born=BORN))
+    assert (counts(register, MAY), counts(register, JUNE)) == ([1, 1, 1, 1, 1], [1, 0, 0, 0, 0])
+
+
 def test_the_command_saves_forms_that_name_nobody(clinic, tmp_path, capsys, qapp):
     pdf, xlsx = tmp_path / "may.pdf", tmp_path / "may.xlsx"
     words = ["register", "summary", "--json", "--to", "2024-05-31", "--pdf", str(pdf), "--xlsx", str(xlsx)]

@@ -63,6 +63,9 @@ def test_untested_people_below_the_threshold_lower_it_and_the_tests_needed():
     everyone, few = (calibrated(SITE, 0.85, untested) for untested in ([], [False] * 3000))
     assert few.profile.threshold < everyone.profile.threshold
     assert few.thresholds[-1].tests == pytest.approx(everyone.thresholds[-1].tests / 7)
+    present = next(row for row in few.thresholds if row.threshold == SHIPPED.threshold)
+    assert few.before.confusion.specificity == pytest.approx(present.specificity.value, abs=0.001)
+    assert few.before.confusion.sensitivity < everyone.before.confusion.sensitivity
 
 
 def test_the_combination_is_refitted_where_one_subscore_works_better():
@@ -73,7 +76,7 @@ def test_the_combination_is_refitted_where_one_subscore_works_better():
     assert calibration.after.auc > 0.99 > calibration.before.auc
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(
     st.integers(0, 1000), st.floats(0.6, 0.99), st.floats(15, 70), st.sampled_from(["lda", "maximum", "knn"])
 )

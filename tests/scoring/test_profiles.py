@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +10,7 @@ from tbreader.common.errors import InputError
 from tbreader.engine.scoring import profiles
 from tbreader.engine.scoring.profile_files import free_name
 
-FORMAT_1 = {"format": 1, "model": "0123456789ab", "threshold": 31.5, "combination": {"rule": "knn"}}
+RELEASED = Path(__file__).with_name("released-profile.json")
 
 
 def test_profiles_are_saved_activated_and_tied_to_the_model(profile, models):
@@ -52,11 +53,11 @@ def test_a_damaged_choice_is_told_and_left_until_the_user_chooses(content, data_
 
 def test_a_profile_for_old_models_stays_listed_and_says_how_to_renew_it(data_folder, models, capsys):
     (data_folder / "profiles").mkdir(parents=True)
-    (data_folder / "profiles/old clinic.json").write_text(json.dumps(FORMAT_1))
+    (data_folder / "profiles/old clinic.json").write_bytes(RELEASED.read_bytes())
     (data_folder / "active-profile").write_text("old clinic")
     assert main(["profile"]) == 0
     listed = capsys.readouterr().out
-    assert "* old clinic  threshold 31.5, rule knn, model 0123456789ab" in listed
+    assert "* old clinic  threshold 31.5, rule sum, model 2e31d1072bff" in listed
     assert "tbreader profile 'old clinic' --renew" in listed
     assert profiles.starting_profile(models)[1] == ProfileCode.FOR_OTHER_MODELS(name="old clinic")
     assert main(["profile", "--renew"]) == 2

@@ -52,6 +52,10 @@ class _Site:
             return 1
         return max(round(self.weights[~self.flagged][0] / self.weights[self.flagged][0]), 1)
 
+    def confusion(self, flagged: Array) -> Confusion:
+        """Among all who were screened, if these tested films are flagged."""
+        return Confusion.of(flagged, self.tested.labels, self.weights)
+
     def performance(self, scores: Array) -> Performance:
         """The threshold for these scores, and how such thresholds do on patients that they did not see."""
         labels = self.tested.labels
@@ -61,7 +65,7 @@ class _Site:
             cases = np.repeat(scores[fit], repeats[fit])
             flagged[held] = scores[held] >= threshold_for(self.sensitivity, cases)
         threshold = threshold_for(self.sensitivity, np.repeat(scores, repeats))
-        return Performance(threshold, auc(scores, labels), Confusion.of(flagged, labels))
+        return Performance(threshold, auc(scores, labels), self.confusion(flagged))
 
 
 def calibrate(
@@ -76,14 +80,14 @@ def calibrate(
     )
     check_request(site.tally, aim.sensitivity)
     _check_labels(tested.scores(shipped.combination), tested.labels)
-    before = Performance(present.threshold, auc(scores, tested.labels), Confusion.of(flagged, tested.labels))
+    before = Performance(present.threshold, auc(scores, tested.labels), site.confusion(flagged))
 
     combination, note = present.combination, _why_not_refit(site.tally)
     after = site.performance(scores)
     if not note:
         refitted_scores = cross_validated(aim.rule, NAMES, tested)
         refitted, refitted_after = fit_combination(aim.rule, NAMES, tested), site.performance(refitted_scores)
-        as_saved = Confusion.of(tested.scores(refitted) >= refitted_after.threshold, tested.labels)
+        as_saved = site.confusion(tested.scores(refitted) >= refitted_after.threshold)
         is_worse = _is_worse(as_saved, before.confusion) or _is_worse(
             refitted_after.confusion, before.confusion
         )
@@ -99,6 +103,7 @@ def calibrate(
     marked = [after.threshold] if is_refitted else [after.threshold, present.threshold]
     return Calibration(
         replace(present, name=name, threshold=after.threshold, combination=combination),
+        site.tally,
         before,
         after,
         threshold_rows(scores, tested.labels, site.weights, screened, marked),
@@ -186,9 +191,8 @@ def _notes_on_testing(site: _Site) -> list[str]:
     if site.missed_case_counts > 1:
         notes.append(
             tr(
-                "Unflagged people were tested less often, so each missed case counts {times} times in the "
-                "threshold and in the table of thresholds. The sensitivities before and after are of tested "
-                "films alone, and too high."
+                "Unflagged people were tested less often, so each missed case counts {times} times. "
+                "That is right only if they were picked at random."
             ).format(times=site.missed_case_counts)
         )
     if site.tally.unflagged_lacking:

@@ -55,9 +55,10 @@ class Confusion:
     cleared: int
 
     @classmethod
-    def of(cls, flagged: Array, labels: Array) -> "Confusion":
+    def of(cls, flagged: Array, labels: Array, weights: Array | float = 1.0) -> "Confusion":
+        """Each film counts for as many people as its weight."""
         cells = (flagged & labels, ~flagged & labels, flagged & ~labels, ~flagged & ~labels)
-        return cls(*(int(cell.sum()) for cell in cells))
+        return cls(*(round((cell * weights).sum()) for cell in cells))
 
     @property
     def sensitivity(self) -> float:

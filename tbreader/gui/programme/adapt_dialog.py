@@ -36,7 +36,7 @@ class AdaptDialog(QDialog):
             label(role="muted"),
         )
         self.thresholds = Table(numbers=True)
-        self.save = button(tr("Save and use"), self.adapting.accept, "large")
+        self.save = button(tr("Save and use"), self.adapting.accept, "primary")
         controls = column(self._new_profile_part(), self._profiles_part(), None)
         controls.setSpacing(18)
         left = scrolling(panel(controls))
@@ -127,13 +127,18 @@ class AdaptDialog(QDialog):
         say(self.problem, adapting.problem)
         if calibration:
             say(self.status, calibration.change_in_words())
-            say(self.notes, " ".join([calibration.films_in_words(), *calibration.notes]))
-            offered = [each.threshold for each in calibration.thresholds].index(calibration.after.threshold)
-            self.thresholds.show_rows(calibration.threshold_table(), strong=offered)
+            say(
+                self.notes,
+                " ".join([calibration.films_in_words(), calibration.check_in_words(), *calibration.notes]),
+            )
+            self.thresholds.show_rows(calibration.threshold_table(), strong=calibration.new_row)
         else:
             in_use = tr("The profile in use is '{name}'.").format(name=adapting.active)
             say(self.status, adapting.progress or in_use)
-            say(self.notes, "")
+            say(
+                self.notes,
+                tr("Measuring changes nothing. It shows what each threshold would do here, and you decide."),
+            )
             self.thresholds.show_rows([])
         rows = [self._profile_row(listed) for listed in adapting.profiles]
         self.profiles.show_rows([[tr("Name"), tr("Threshold"), ""], *rows])

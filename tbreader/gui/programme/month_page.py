@@ -31,7 +31,7 @@ from tbreader.reports.summary import (
 )
 from tbreader.reports.summary_pdf import paint_cascade
 
-CHART_HEIGHT = 240
+CHART_HEIGHT = 200
 CHART_TEXT_SIZE = 16
 LEFT_WIDTH = 540
 MARGIN = 16
@@ -86,22 +86,16 @@ class MonthPage(Workspace):
         return self.month.is_counting
 
     def _lay_out(self) -> None:
-        dates = row(
-            self.periods,
-            label(tr("From"), wrap=False),
-            self.start,
-            label(tr("To"), wrap=False),
-            self.end,
-            None,
+        self._dates = panel(
+            row(label(tr("From"), wrap=False), self.start, label(tr("To"), wrap=False), self.end)
         )
-        dates.setSpacing(MARGIN // 2)
-        totals = column(
-            self.heading, self.status, self.chart, self.figures, label(definitions(), "muted"), None
-        )
-        totals.setSpacing(MARGIN)
+        dates = row(self.periods, self._dates, None)
+        dates.setSpacing(MARGIN)
+        totals = column(self.heading, self.status, self.chart, self.figures, None)
+        totals.setSpacing(MARGIN // 2)
         left = scrolling(panel(totals))
         left.setFixedWidth(LEFT_WIDTH)
-        right = column(row(self.grouping, None), self.table, grow=self.table)
+        right = column(row(self.grouping, None), self.table, label(definitions(), "muted"), grow=self.table)
         middle = row(left, right, grow=right)
         middle.setSpacing(2 * MARGIN)
         buttons = row(
@@ -116,7 +110,9 @@ class MonthPage(Workspace):
         self.setLayout(page)
 
     def _date_field(self) -> QDateEdit:
-        field = QDateEdit(QDate.currentDate(), calendarPopup=True, keyboardTracking=False)
+        field = QDateEdit(QDate.currentDate())
+        field.setCalendarPopup(True)
+        field.setKeyboardTracking(False)
         field.setLocale(QLocale(chosen_language()))
         field.setDisplayFormat(DATE_FORMAT)
         field.dateChanged.connect(lambda: self._date_picked(field))
@@ -137,8 +133,8 @@ class MonthPage(Workspace):
     def _show_period(self) -> None:
         period, usual = self.month.period, list(self._periods.values())
         self.periods.setCurrentIndex(usual.index(period) if period in usual else -1)
+        self._dates.setVisible(period != Period())
         for field, day in ((self.start, period.start), (self.end, period.end)):
-            field.setEnabled(day is not None)
             if day:
                 field.blockSignals(True)
                 field.setDate(QDate(day.year, day.month, day.day))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 Index = QModelIndex | QPersistentModelIndex
 Rows = Sequence[Sequence[object]]
 ROWS_MEASURED = 100  # to size the columns
-ROW_PADDING = 9
+ROW_PADDING, CELL_PADDING = 9, 6
 NO_PARENT = QModelIndex()
 
 
@@ -57,6 +57,7 @@ class Table(QTableView):
         super().__init__()
         self._model = _Model(numbers)
         self.setModel(self._model)
+        self.setStyleSheet(f"QTableView::item, QHeaderView::section {{ padding: 2px {CELL_PADDING}px; }}")
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
