@@ -129,18 +129,26 @@ def shrunk(film: Film, side: int) -> Picture:
     return Picture(blocks, _scaling(step * file_step, step * file_step))
 
 
+def _trimmed(pixels: Image, box: Box, flat_share: float) -> Box:
+    """The box without its outer lines that vary by no more than this share of the centre's range."""
+    inside = pixels[box.top : box.bottom, box.left : box.right]
+    flat = 0.0
+    if flat_share:
+        flat = flat_share * float(np.ptp(np.percentile(centre(inside)[::4, ::4], (1, 99))))
+    rows = box.top + np.flatnonzero(np.ptp(inside, axis=1) > flat)
+    columns = box.left + np.flatnonzero(np.ptp(inside, axis=0) > flat)
+    if len(rows) < 2 or len(columns) < 2:
+        return box
+    return Box.around(np.array([[columns[0], rows[0]], [columns[-1], rows[-1]]]))
+
+
 def _inside_borders(pixels: Image) -> Box:
     """What is left when flat margins of any grey are cut off."""
-    box = Box(0, 0, pixels.shape[1], pixels.shape[0])
+    # Exact fill goes first, so that a film is cut alike with a shutter or canvas and without.
+    box = _trimmed(pixels, Box(0, 0, pixels.shape[1], pixels.shape[0]), 0)
     for _ in range(BORDER_LAYERS):
-        inside = pixels[box.top : box.bottom, box.left : box.right]
-        flat = FLAT_BORDER * float(np.ptp(np.percentile(centre(inside)[::4, ::4], (1, 99))))
-        rows = box.top + np.flatnonzero(np.ptp(inside, axis=1) > flat)
-        columns = box.left + np.flatnonzero(np.ptp(inside, axis=0) > flat)
-        if len(rows) < 2 or len(columns) < 2:
-            break
-        box = Box.around(np.array([[columns[0], rows[0]], [columns[-1], rows[-1]]]))
-        if (box.height, box.width) == inside.shape:
+        outer, box = box, _trimmed(pixels, box, FLAT_BORDER)
+        if box == outer:
             break
     return box
 
