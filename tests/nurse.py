@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 GLANCE_MS = 10
 
 

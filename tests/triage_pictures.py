@@ -68,7 +68,7 @@ def take_pictures(folder):
     save(window, "triage-question.png")
 
     def enter_result(dialog):
-        for text in ("P", "Not r", "Xpert Ultra"):
+        for text in ("P", "N", "Xpert Ultra"):
             type_text(text)
             press("Tab")
         save(window, "triage-result.png", dialog)

@@ -41,8 +41,8 @@ class Launcher:
         state = self.window.state
         state.tasks.start(lambda job: warm_up(), lambda _: None, state.warnings.show)
 
-    def _build(self, mode: str | None) -> Window:
-        window = Window(mode)
+    def _build(self, mode: str | None, before: Window | None = None) -> Window:
+        window = Window(mode, before)
         window.language_chosen.connect(self._change_language)
         return window
 
@@ -52,11 +52,10 @@ class Launcher:
         application().setQuitOnLastWindowClosed(False)
         if old.close():
             old.state.set_preferences(language=language)
-            self.window = self._build(old.mode)
+            self.window = self._build(old.mode, old)
             self.window.restoreGeometry(geometry)
             self.window.show()
             self.window.start_intake()
-            self.window.open_paths(old.opened)
             old.deleteLater()
         application().setQuitOnLastWindowClosed(True)
 

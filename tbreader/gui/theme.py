@@ -46,10 +46,12 @@ QLineEdit[role="large"], QComboBox[role="large"], QCheckBox[role="large"] {{ fon
 QComboBox[role="large"] {{ min-height: 27px; }}
 QLineEdit[missing="true"], QComboBox[missing="true"] {{ background: #4d3a0c; }}
 QCheckBox[role="large"]::indicator {{ width: 18px; height: 18px; }}
-QCheckBox:focus {{ color: {ACCENT}; }}
+QCheckBox:focus {{ text-decoration: underline; }}
+QCheckBox::indicator:focus {{ border-color: white; }}
 QLabel[role="step"] {{ font-size: 26px; font-weight: 600; color: white; }}
 QLabel[role="verdict"] {{ font-size: 15px; color: white; }}
 QLabel[role="name"] {{ font-size: 18px; font-weight: 600; }}
+QLabel[role="question"] {{ background: #4d3a0c; color: #ffe9b0; padding: 6px 10px; font-size: 14px; }}
 QLabel[role="note"] {{ font-size: 14px; }}
 QLabel[role="reason"] {{ font-size: 14px; color: {CAUTION}; }}
 QAbstractItemView {{
@@ -69,6 +71,7 @@ QCheckBox::indicator, QListWidget::indicator {{
 QCheckBox::indicator:checked, QListWidget::indicator:checked {{ background: {ACCENT}; }}
 QProgressBar {{ background: {BACKGROUND}; border: none; max-height: 6px; }}
 QProgressBar::chunk {{ background: {ACCENT}; }}
+QStatusBar {{ margin-right: 6px; }}
 QStatusBar::item, QScrollArea {{ border: none; }}
 QSplitter::handle {{ background: {LINE}; }}
 QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {LINE}; }}

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -16,10 +16,15 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSlider,
+    QStyle,
+    QStyleOptionButton,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
+
+TICK_SHAPE = ((0.22, 0.52), (0.42, 0.72), (0.78, 0.28))  # as shares of the box
+TICK_STROKE = 0.13
 
 Part = QWidget | QLayout | None  # None is a stretch
 Layout = TypeVar("Layout", bound=QBoxLayout)
@@ -49,9 +54,25 @@ def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBut
     return widget
 
 
+class _TickBox(QCheckBox):
+    """A style sheet can only fill the box, which does not read as a tick."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.isChecked():
+            option = QStyleOptionButton()
+            self.initStyleOption(option)
+            box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
+            points = [QPointF(box.x() + x * box.width(), box.y() + y * box.height()) for x, y in TICK_SHAPE]
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(Qt.GlobalColor.black, TICK_STROKE * box.width()))
+                painter.drawPolyline(points)
+
+
 def tick(text: str, clicked: Callable[[bool], object]) -> QCheckBox:
     """A tick box. `clicked` hears of the user's changes only."""
-    widget = QCheckBox(text)
+    widget = _TickBox(text)
     widget.clicked.connect(lambda: clicked(widget.isChecked()))
     return widget
 

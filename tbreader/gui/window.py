@@ -1,5 +1,6 @@
 """The main window: the workspaces on one shared state."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -22,7 +23,7 @@ from tbreader.gui.status import Status
 from tbreader.gui.warning_bar import WarningBar
 from tbreader.gui.widgets import action, button, column, panel, row, shortened, tool
 from tbreader.gui.workers import Workers
-from tbreader.gui.workspace import Workspace
+from tbreader.gui.workspace import Opening, Workspace
 
 SIZE = (1366, 728)
 READER_WIDTH = 220
@@ -47,11 +48,11 @@ MODES = {
 
 
 class Window(QMainWindow):
-    """Opens in `mode`, or else in the workspace that was used last."""
+    """Opens in `mode`, or else in the workspace used last. It shows again what the window `before` showed."""
 
     language_chosen = Signal(str)
 
-    def __init__(self, mode: str | None = None) -> None:
+    def __init__(self, mode: str | None = None, before: "Window | None" = None) -> None:
         super().__init__()
         speak(load_preferences()[0].language)
         self.setWindowTitle("tbreader")
@@ -60,7 +61,7 @@ class Window(QMainWindow):
         self._workers = Workers()
         self.state = state = AppState(self._workers)
         self.reception = Reception(state)
-        self.opened: list[Path] = []  # what workspaces other than Triage were given
+        self._openings: dict[str, list[Opening]] = before.reopenings() if before else defaultdict(list)
         self._built: dict[str, Workspace] = {}
         self._stack = QStackedWidget()
         self.menus = Menus(self)
@@ -84,36 +85,45 @@ class Window(QMainWindow):
 
     def switch(self, mode: str) -> None:
         """Goes to a workspace, and remembers it for the next start."""
-        if mode != self.mode:
-            self.workspace.left()
-            self._show(mode)
+        self._show_instead(mode)
         self.state.set_preferences(mode=self.mode)
         self._update_bar()
 
     def open_paths(self, paths: list[Path]) -> None:
         """Hands films or folders to the workspace on screen, or to Triage if it takes none."""
-        if not paths:
-            return
-        if not self.workspace.open_paths(paths):
-            self.switch(TRIAGE)
-            self.workspace.open_paths(paths)
-        elif self.mode != TRIAGE:
-            self.opened += paths
+        if paths:
+            self._open(lambda workspace: workspace.open_paths(paths))
 
     def open_demo(self) -> None:
         """Shows the demo film in the workspace on screen, or else in Triage."""
-        if not self.workspace.open_demo():
-            self.switch(TRIAGE)
-            self.workspace.open_demo()
+        self._open(lambda workspace: workspace.open_demo())
+
+    def reopenings(self) -> dict[str, list[Opening]]:
+        """What would bring each workspace of a new window to where this one's is."""
+        for name, workspace in self._built.items():
+            self._openings[name] = workspace.reopenings(self._openings[name])
+        return self._openings
 
     def shut_down(self) -> None:
         """Ends the work in the background, and frees the port."""
         self._workers.close()
         self.reception.stop()
 
+    def _open(self, opening: Opening) -> None:
+        if not opening(self.workspace):
+            self._show_instead(TRIAGE)
+            opening(self.workspace)
+        self._openings[self.mode].append(opening)
+
+    def _show_instead(self, mode: str) -> None:
+        if mode != self.mode:
+            self.workspace.left()
+            self._show(mode)
+
     def _show(self, mode: str) -> None:
         mode = mode if mode in MODES else TRIAGE
-        if mode not in self._built:
+        is_new = mode not in self._built
+        if is_new:
             widget = getattr(import_module(MODES[mode].module), MODES[mode].widget)
             self._built[mode] = widget(self.state)
             self._stack.addWidget(self._built[mode])
@@ -122,6 +132,9 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(self.workspace)
         self._update_bar()
         self.workspace.entered()
+        if is_new:
+            for opening in self._openings[mode]:
+                opening(self.workspace)
 
     def _mode_bar(self) -> QWidget:
         state = self.state

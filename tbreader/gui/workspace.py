@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from tbreader.app.results import ShownResult
 
 
+Opening = Callable[["Workspace"], bool]  # makes a workspace show something; False if it does not take it
+
+
 class Workspace(QWidget):
     """One of the window's screens. It is imported and built when it is first used.
 
@@ -31,6 +34,10 @@ class Workspace(QWidget):
     def open_demo(self) -> bool:
         """Shows the demo film, which must stay out of the register. False leaves it to Triage."""
         return False
+
+    def reopenings(self, so_far: list[Opening]) -> list[Opening]:
+        """What its successor does after a change of language: by default, open all that it was given."""
+        return so_far
 
     def entered(self) -> None:
         """It has come on screen: the time to tell `state.loader` what it wants."""

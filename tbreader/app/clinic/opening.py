@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from tbreader.app import loading
 from tbreader.app.clinic.desk import Desk
+from tbreader.app.demo import demo_path
 from tbreader.app.state import AppState
 from tbreader.app.tasks import Job, Priority
 from tbreader.common.errors import RefusedFilm
@@ -35,8 +36,6 @@ class Opener:
 
     def open_demo(self) -> None:
         """The demo gets a register of its own, which goes with the window: staff can practise on it."""
-        from tbreader.app.demo import demo_path
-
         if self._practice_folder is None:
             self._practice_folder = TemporaryDirectory(prefix="tbreader-demo-", ignore_cleanup_errors=True)
         self._start(Register(Path(self._practice_folder.name)), [demo_path()], None)

@@ -3,7 +3,8 @@
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 from tbreader.app.clinic import entering
@@ -18,6 +19,7 @@ from tbreader.register.people import DetailFields
 from tbreader.register.records import Details, Tick
 
 AGE_PAUSE_MS = 500  # so that "35" is not first taken for a child of 3
+COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 TICK_TITLES = {
     Tick.COUGH: mark("Cough"),
     Tick.FEVER: mark("Fever"),
@@ -53,6 +55,7 @@ class PersonForm(QWidget):
         sexes = [("", ""), (tr("Female"), "F"), (tr("Male"), "M"), (tr("Other sex"), "O")]
         self.sex = choice(sexes, lambda: entering.type_details(desk, sex=self.sex.currentData()))
         self.sex.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.sex.installEventFilter(self)
         self.ticks = {
             kind: tick(tr(title), partial(entering.set_tick, desk, kind))
             for kind, title in TICK_TITLES.items()
@@ -89,6 +92,12 @@ class PersonForm(QWidget):
         """Goes to the first detail that is missing, or else to the ticks."""
         gaps = [field for field in self._needed() if field.property("missing")]
         (gaps[0] if gaps else self.ticks[Tick.COUGH]).setFocus()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A letter typed for the sex must not be taken for one of the viewer's keys."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(event.text().isalpha() and not event.modifiers() & COMMAND_KEYS)
+        return False
 
     def _needed(self) -> tuple[QLineEdit | QComboBox, ...]:
         return self.patient_id, self.name, self.sex, self.age
@@ -127,7 +136,7 @@ class PersonForm(QWidget):
             field.setPlaceholderText(tr("Hidden") if hide else "")
             if hide:
                 field.clear()
-        self.setEnabled(desk.film_id is not None)
+        self.setEnabled(case is not None or (desk.film_id is not None and desk.trouble is None))
         film_id = case.film.id if case else None
         is_other_film, self._film_id = film_id != self._film_id, film_id
         if is_other_film or desk.is_current:

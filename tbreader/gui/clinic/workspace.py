@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +12,7 @@ from tbreader.app.clinic.desk import Desk
 from tbreader.app.clinic.lists import Lists
 from tbreader.app.clinic.opening import Opener
 from tbreader.app.clinic.seen import Seen
+from tbreader.app.demo import DESCRIPTION
 from tbreader.app.results import ShownResult
 from tbreader.app.state import AppState
 from tbreader.app.viewing.layers import result_drawing
@@ -23,7 +25,7 @@ from tbreader.gui.clinic.person_form import PersonForm
 from tbreader.gui.dialogs import confirmed
 from tbreader.gui.film.viewer import FilmViewer
 from tbreader.gui.widgets import action, button, column, label, panel, row, say, scrolling
-from tbreader.gui.workspace import Workspace
+from tbreader.gui.workspace import Opening, Workspace
 from tbreader.reports.report import Report
 
 ANSWER_WIDTH = 500
@@ -35,7 +37,7 @@ class QuestionBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._question: entering.Question | None = None
-        self.text = label(role="banner")
+        self.text = label(role="question")
         self.answers = [button("", partial(self._answer, position)) for position in range(2)]
         for control, keys in zip(self.answers, ("Alt+8", "Alt+9"), strict=True):
             control.setToolTip(keys)
@@ -94,6 +96,18 @@ class Triage(Workspace):
         self._opener.open_demo()
         return True
 
+    def reopenings(self, so_far: list[Opening]) -> list[Opening]:
+        """The queue is in the register, so only the person at the desk is called again."""
+        film_id, is_practice = self.desk.film_id, self.desk.is_practice
+
+        def call_again(successor: Workspace) -> bool:
+            if is_practice:
+                return successor.open_demo()
+            cast(Triage, successor).desk.select(film_id)
+            return True
+
+        return [call_again]
+
     def entered(self) -> None:
         self._on_screen = True
         self.desk.set_on_screen(True)
@@ -116,6 +130,8 @@ class Triage(Workspace):
         return self._opener.busy or self.lists.busy or self.desk.busy
 
     def may_close(self) -> bool:
+        if self._opener.busy and not confirmed(self, tr("Not every film is registered yet. Close anyway?")):
+            return False
         question = tr("Some changes could not be saved. Close anyway, and lose them?")
         return self.desk.edits.flush() or confirmed(self, question)
 
@@ -141,8 +157,6 @@ class Triage(Workspace):
         self._move_focus()
 
     def _update_film(self, report: Report | None) -> None:
-        from tbreader.app.demo import DESCRIPTION
-
         desk, loaded = self.desk, self.desk.loaded
         picture, message = loaded.film or loaded.preview, ""
         if picture is None and desk.visit and desk.source is None:

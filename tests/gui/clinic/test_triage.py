@@ -156,9 +156,13 @@ def test_one_click_returns_to_the_default_profile(nurse):
     assert "default" in status.profile.text() and nurse.sentence == "No TB test is needed now."
 
 
-def test_a_language_takes_effect_at_once(open_window):
-    launcher = Launcher(None)
+def test_a_language_takes_effect_at_once(open_window, films):
+    launcher = Launcher("review")
     english = launcher.window
+    english.open_paths([films / "a.dcm"])
+    english.switch("triage")
+    english.open_demo()
+    open_window.settle(english)
     english.language_chosen.emit("fr")
     window = launcher.window
     try:
@@ -167,6 +171,8 @@ def test_a_language_takes_effect_at_once(open_window):
         cancel = buttons.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Cancel)
         assert window is not english and window.isVisible() and "Annuler" in cancel.text()
         assert language.chosen_language() == load_preferences()[0].language == "fr"
+        open_window.settle(window)
+        assert window.workspace.desk.is_practice and window.state.register.lists.recent() == []
     finally:
         window.close()
 
@@ -185,9 +191,9 @@ def test_the_demo_screenshot_registers_nobody(tmp_path, data_folder):
 
 
 def test_a_mode_given_on_the_command_line_is_remembered(open_window):
-    with subprocess.Popen([sys.executable, "-m", "tbreader", "view", "--mode", "month"]) as process:
+    with subprocess.Popen([sys.executable, "-m", "tbreader", "view", "--mode", "review"]) as process:
         try:
-            wait_until(lambda: load_preferences()[0].mode == "month")
+            wait_until(lambda: load_preferences()[0].mode == "review")
         finally:
             process.kill()
-    assert open_window().mode == "month"
+    assert open_window().mode == "review"
