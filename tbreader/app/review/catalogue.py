@@ -18,6 +18,7 @@ from tbreader.common.language import tr
 from tbreader.common.messages import Message
 from tbreader.engine.assessment import Assessment
 from tbreader.films.reading import find_films
+from tbreader.register import records
 from tbreader.register.answer import answer
 from tbreader.register.case import Case
 from tbreader.register.database import RegisterError
@@ -142,6 +143,15 @@ class Catalogue:
             self._registered = {key: entry for key, entry in self._registered.items() if not entry.is_deleted}
             self.changed.emit()
 
+    def _note_place(self, source: Source, film: FilmSummary, register: Register) -> None:
+        """A film that was read where it lay is found again once its folder is opened in a new place."""
+
+        def note(job: Job) -> None:
+            if register.films.path(film) is None and Source.of(source.path) == source:
+                register.films.add(source.path, records.Source.REVIEW)
+
+        self._state.tasks.start(note, lambda _: None, self._state.warnings.show, Priority.BACKGROUND)
+
     def _look_up(self, entry: Entry) -> None:
         if entry.digest:
             self.update([entry], entry.register.lists.with_digests([entry.digest]))
@@ -157,6 +167,8 @@ class Catalogue:
         entry = self._by_source.get(source)
         if entry and entry.matches(loaded):
             self.take(entry, loaded)
+            if entry.summary and entry.summary.source is records.Source.REVIEW:
+                self._note_place(source, entry.summary, entry.register)
 
     def _score_again(self) -> None:
         """A registered film keeps what was said of it."""

@@ -11,7 +11,7 @@ from tbreader.common.language import mark, tr
 from tbreader.engine.findings.describing import timika
 from tbreader.engine.findings.finding import Kind
 from tbreader.register.reads import Action, Impression, Label, Quality, Read, Tool
-from tbreader.reports.words import finding_words
+from tbreader.reports.words import finding_words, measurement_words
 
 IMPRESSION_OF_LABEL = {
     Label.NORMAL: Impression.NORMAL,
@@ -120,14 +120,12 @@ def _impression(film: OpenFilm, read: Read) -> Impression | None:
 
 
 def _findings_text(film: OpenFilm, read: Read, impression: Impression | None) -> str:
-    estimated = film.pose is not None and film.pose.estimated
     items = reported_items(film, read)
-    lines = [f"{finding_words(item.finding, estimated)}." for item in items]
+    lines = [f"{finding_words(item.finding, film.sizes_estimated)}." for item in items]
     if impression is Impression.NORMAL:
         lines.insert(0, tr("The lungs are clear. No cavity or effusion."))
-    ratios = [measured.value for measured in read.measurements if measured.tool is Tool.CARDIOTHORACIC]
-    if ratios:
-        lines.append(tr("Cardiothoracic ratio {ratio:.2f}.").format(ratio=ratios[-1]))
+    ratios = (measured for measured in read.measurements if measured.tool is Tool.CARDIOTHORACIC)
+    lines += [f"{measurement_words(ratio)}." for ratio in ratios]
     return "\n".join(lines)
 
 

@@ -12,7 +12,7 @@ from tbreader.common.geometry import centroid, contains
 from tbreader.engine.evidence import Evidence
 from tbreader.engine.findings.describing import describe
 from tbreader.engine.findings.finding import Finding, Kind
-from tbreader.register.ids import new_id
+from tbreader.register.ids import derived_id, new_id
 from tbreader.register.reads import Action, Label, Opinion, Read
 
 Key = Finding | str  # the model's finding, or the ID of one that the model did not make
@@ -115,5 +115,5 @@ def with_outlines_named(read: Read, model_findings: Sequence[Finding], evidence:
         inside = (found for found in cavities if contains(contour, centroid(np.array(found.contour))))
         original = None if outline.action is Action.ADDED else next(inside, None)
         finding = describe(Kind.CAVITY, contour, evidence.anatomy, evidence.scale)
-        opinions.append(Opinion(outline.id, outline.action, finding, original))
+        opinions.append(Opinion(derived_id("opinion", outline.id), outline.action, finding, original))
     return replace(read, opinions=tuple(opinions), outlines=())

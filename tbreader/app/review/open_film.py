@@ -82,6 +82,11 @@ class OpenFilm:
         return Pose.of(self.loaded.evidence)
 
     @property
+    def sizes_estimated(self) -> bool:
+        """Whether millimetres come from the chest's width."""
+        return bool(self.assessment and self.assessment.sizes_estimated)
+
+    @property
     def evidence(self) -> Evidence | None:
         """What the analysis found."""
         return None if self.hidden else self.loaded.evidence

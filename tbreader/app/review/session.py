@@ -30,6 +30,7 @@ class ReviewSession:
     def __init__(self, state: AppState, ask_reader: Callable[[], bool]) -> None:
         """`ask_reader` asks for the reader's name, and returns whether one was given."""
         self.changed: Event[[]] = Event()
+        self.timeline_changed: Event[[]] = Event()
         self.state = state
         self.catalogue = Catalogue(state)
         self.blinding = Blinding(state)
@@ -141,12 +142,16 @@ class ReviewSession:
             self.worklist.arrange()
             self.select(None if self.current is None or self.current.entry.is_deleted else self.current.entry)
             return
+        self._update_timeline()
+        self.blinding.note_shown(entry for entry in self._entries if entry)
+        self.changed.emit()
+
+    def _update_timeline(self) -> None:
         try:
             self.timeline = timeline_of(self.current, self.catalogue) if self.current else []
         except RegisterError:
             self.timeline = []  # the film's own doubts give the reason
-        self.blinding.note_shown(entry for entry in self._entries if entry)
-        self.changed.emit()
+        self.timeline_changed.emit()
 
     def _opened(self, entry: Entry) -> OpenFilm:
         loaded = self.state.loader.get(entry.source)
@@ -188,6 +193,7 @@ class ReviewSession:
             self.select(self.worklist.rows[0])
         elif self._is_on_screen:
             self._want()
+            self._update_timeline()
 
     def _loaded(self, source: Source) -> None:
         if any(entry and entry.source == source for entry in self._entries):

@@ -15,7 +15,7 @@ _STATUSES = {
     Action.CONFIRMED: mark("confirmed"),
     Action.CORRECTED: mark("corrected"),
     Action.REJECTED: mark("rejected"),
-    Action.ADDED: mark("added by you"),
+    Action.ADDED: mark("added"),
 }
 
 
@@ -62,7 +62,7 @@ def headline(film: OpenFilm | None) -> str:
 
 def item_words(item: Item, film: OpenFilm) -> str:
     """Such as "Cavity, right upper zone, 24 mm, wall 4 mm"."""
-    return words.finding_words(item.finding, film.pose is not None and film.pose.estimated)
+    return words.finding_words(item.finding, film.sizes_estimated)
 
 
 def status_words(item: Item) -> str:

@@ -15,7 +15,7 @@ from tbreader.films.picture import Picture
 Line = Literal["solid", "dash", "dot", "dash-dot", "dash-dot-dot"]
 
 RING_POINTS = 64
-RING_ROOM = 1.3  # the selection's ring, over half the diagonal of what it selects
+RING_ROOM = 1.3  # the selection's ring, over the radius of what it selects
 
 
 class Style(Enum):
@@ -31,13 +31,13 @@ class Style(Enum):
     REGION = (mark("Suspicious regions"), "#ffaa28", "dot", 1.6, 0)
     NODULE = (mark("Possible nodules"), "#ffb3d9", "dash", 1.4, 0)
     FINDING = (mark("The model's findings"), "#ffaa28", "solid", 1.5, 0)
-    UNREVIEWED = (mark("Possible cavity"), "#ffffff", "dash-dot", 1.6, 0)
+    UNREVIEWED = (mark("Possible cavity"), "#ffffff", "dash-dot", 1.3, 0)
     TRUE = (mark("True (TP)"), "#ff3030", "solid", 1.8, 0)
     FALSE = (mark("False (FP)"), "#20e6ff", "dash", 1.6, 0)
     MISSED = (mark("Missed"), "#ff5cf0", "dash-dot-dot", 1.8, 0)
     REFERENCE = (mark("Labelled lesions"), "#7fe0c0", "dash-dot", 1.6, 0)
     MARK = (mark("Your marks"), "#ffffff", "solid", 2.0, 0)
-    SELECTED = (mark("Selected"), "#ffffff", "dot", 1.2, 0)
+    SELECTED = (mark("Selected"), "#5df08a", "dot", 1.5, 0)
 
     def __init__(self, text: str, colour: str, line: Line, width: float, fill: int) -> None:
         self.text = text
@@ -71,8 +71,9 @@ class Drawing:
     def select(self, outline: Points) -> None:
         """Draws a ring well outside the outline."""
         low, high = np.min(outline, axis=0), np.max(outline, axis=0)
-        radius = RING_ROOM * np.linalg.norm(high - low) / 2
-        self.add(Style.SELECTED, [(low + high) / 2 + directions(RING_POINTS) * radius])
+        centre = (low + high) / 2
+        radius = RING_ROOM * np.linalg.norm(np.asarray(outline) - centre, axis=1).max()
+        self.add(Style.SELECTED, [centre + directions(RING_POINTS) * radius])
 
     def legend(self) -> list[tuple[Style, str]]:
         """Every style that is drawn, with its text."""

@@ -17,7 +17,7 @@ SAMPLE_SIDE = 200  # levels are measured on a picture of about this size
 WHOLE_RANGE = (0.2, 99.8)  # percentiles
 BRIGHTNESS_DRAG = 400  # pixels of dragging that move the levels by their own width
 CONTRAST_DRAG = 1.004  # a pixel of dragging widens them by this factor
-OVERLAY_COVER = 48  # of 255: a screen pixel shows the overlay when it covers this much
+OVERLAY_COVER = 64  # of 255: a screen pixel shows the overlay when it covers this much
 CENTRE_TO_CORNER = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])  # the screen counts from corners
 
 
@@ -94,10 +94,11 @@ class Greys:
         return screen
 
     def _overlay_like(self, grid: Picture, overlay: Mask) -> Picture:
-        """The overlay plane averaged down to the grid's size, so that its thin lines are not skipped."""
+        """The overlay plane at the grid's size. A pixel that it touches is set, so that no thin line is lost."""
         if grid.width not in self._overlays:
             plane = Picture(overlay.astype(np.uint8) * 255, np.eye(3))
-            self._overlays[grid.width] = plane.resized(grid.width, grid.height)
+            covered = plane.resized(grid.width, grid.height).pixels > 0
+            self._overlays[grid.width] = plane.showing(covered.astype(np.uint8) * 255)
         return self._overlays[grid.width]
 
     def _set(self, low: float, high: float) -> None:

@@ -19,7 +19,7 @@ SMALLEST_SIDE = 160
 MARGIN = 8
 MARKER_INSET = 20
 MARKER_TEXT_SIZE = 17
-LABEL_TEXT_SIZE = 13
+LABEL_TEXT_SIZE = 14
 HEAT_OPACITY = 0.35
 LENS_RADIUS = 110
 LENS_POWER = 2.5
@@ -90,7 +90,9 @@ class FilmCanvas(QWidget):
         painter.drawText(self.room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.message)
         self._set_text_size(painter, LABEL_TEXT_SIZE)
         for place, text in self.drawing.labels if self.greys else []:
-            painting.paint_label(painter, self.viewport.to_widget(place), text, self.room, QColor(theme.TEXT))
+            points = self.viewport.to_widget(place)
+            top = points[points[:, 1].argmin()]
+            painting.paint_label(painter, top, painting.UP, text, self.room, QColor(theme.TEXT))
 
     def paint_lens(self, painter: QPainter, centre: QPointF) -> None:
         """The bare film, enlarged about a point of the widget."""

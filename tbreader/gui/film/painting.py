@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from tbreader.app.viewing.drawing import Drawing, Line, Style
 from tbreader.app.viewing.greys import CENTRE_TO_CORNER
@@ -20,11 +20,14 @@ PEN_STYLES: dict[Line, Qt.PenStyle] = {
     "dash-dot": Qt.PenStyle.DashDotLine,
     "dash-dot-dot": Qt.PenStyle.DashDotDotLine,
 }
-SHADE = QColor(0, 0, 0, 170)  # behind text
+SHADE = QColor(0, 0, 0, 200)  # behind text
 EDGE = QColor(0, 0, 0, 90)  # beside a line, so that it shows on white too
 MEASURE_COLOUR, SELECTED_MEASURE_COLOUR = QColor(theme.CAUTION), QColor("#5df08a")
 HANDLE_RADIUS = 3.5
-LABEL_GAP = 5
+LABEL_GAP = 2
+LABEL_REACH = 8  # how far outside the room a labelled point may lie
+HALO = 3.5
+UP = np.array([0.0, -1.0])
 LABEL_PADDING = 4
 
 _HEAT_LEVELS = np.linspace(60, 255, 256).astype(np.uint8)  # inferno without its black end
@@ -75,7 +78,7 @@ def paint_outlines(painter: QPainter, drawing: Drawing, matrix: Array) -> None:
             shape = polygon(mapped(matrix, outline))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             if style.colour == "#ffffff":
-                painter.setPen(QPen(EDGE, style.width + 1.5))
+                painter.setPen(QPen(EDGE, style.width + 1))
                 painter.drawPolygon(shape)
             if style.fill:
                 painter.setBrush(filling)
@@ -97,33 +100,41 @@ def paint_text(painter: QPainter, box: QRectF, text: str, colour: QColor) -> Non
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def paint_label(painter: QPainter, place: Points, text: str, room: QRectF, colour: QColor) -> None:
-    """Just above the widget's points `place`, and within `room`; nothing if they are out of view."""
-    bounds = polygon(place).boundingRect().adjusted(-1, -1, 1, 1)
-    if not text or not bounds.intersects(room):
+def paint_label(
+    painter: QPainter, point: Array, away: Array, text: str, room: QRectF, colour: QColor
+) -> None:
+    """Text next to a point of the widget, on the side that `away` points to. It has a halo, and no ground."""
+    if not text or not room.adjusted(-LABEL_REACH, -LABEL_REACH, LABEL_REACH, LABEL_REACH).contains(*point):
         return
     box = text_box(painter, text)
-    box.moveCenter(bounds.center())
-    box.moveBottom(bounds.top() - LABEL_GAP)
-    if box.top() < room.top():
-        box.moveTop(min(bounds.bottom() + LABEL_GAP, room.bottom() - box.height()))
+    reach = np.array([box.width(), box.height()]) / 2 + LABEL_GAP
+    direction = away if away.any() else UP
+    centre = point + direction / np.max(np.abs(direction) / reach)
+    box.moveCenter(QPointF(*centre))
     box.moveLeft(min(max(box.left(), room.left()), room.right() - box.width()))
-    paint_text(painter, box, text, colour)
+    box.moveTop(min(max(box.top(), room.top()), room.bottom() - box.height()))
+    letters = QPainterPath()
+    letters.addText(
+        box.left() + LABEL_PADDING, box.top() + painter.fontMetrics().ascent(), painter.font(), text
+    )
+    painter.strokePath(letters, QPen(SHADE, HALO, j=Qt.PenJoinStyle.RoundJoin))
+    painter.fillPath(letters, colour)
 
 
 def paint_measure(
     painter: QPainter, measure: Measure, words: str, matrix: Array, room: QRectF, selected: bool
 ) -> None:
-    """Its lines and ends, with the value at the upper end of its first line."""
+    """Its lines and ends. The value goes just past an end of the first line, clear of what it measures."""
     colour = SELECTED_MEASURE_COLOUR if selected else MEASURE_COLOUR
     points = mapped(matrix, measure.points)
-    for pen in (QPen(EDGE, 3), QPen(colour, 1.4)):
+    for pen in (QPen(EDGE, 2.6), QPen(colour, 1.2)):
         painter.setPen(pen)
         for line in mapped(matrix, measure.lines):
             painter.drawPolyline(polygon(line))
         for x, y in points.tolist():
             painter.drawEllipse(QPointF(x, y), HANDLE_RADIUS, HANDLE_RADIUS)
-    ends = points[:2]
-    upper_end = ends[[ends[:, 1].argmin()]]
-    is_level = np.ptp(ends[:, 1]) < painter.fontMetrics().height()
-    paint_label(painter, ends if is_level else upper_end, words, room, colour)
+    if words:
+        start, end = points[:2]
+        if not room.contains(*end):
+            start, end = end, start
+        paint_label(painter, end, end - start, words, room, colour)

@@ -20,7 +20,7 @@ from tbreader.gui.film.legend import Legend
 from tbreader.gui.film.view import FilmView
 from tbreader.gui.widgets import action, column, tool
 
-ICON_SIZE = QSize(17, 17)
+ICON_SIZE = QSize(16, 16)
 ZOOM_STEP = 1.25
 PRESET_KEYS = {Preset.LUNG: "7", Preset.MEDIASTINUM: "8", Preset.BONE: "9", Preset.DEFAULT: "0"}
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QPixmap
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QIcon, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
 
 from tbreader.app.review import drafting, wording
@@ -26,7 +26,9 @@ from tbreader.reports import words
 
 SWATCH = 9
 LIST_FRAME = 4
-MOST_LIST_HEIGHT = 190
+LINE_PADDING = 4
+TEXT_INSET = 44  # for the swatch and a scroll bar
+MOST_LIST_HEIGHT = 160
 
 
 class FindingsPanel(QWidget):
@@ -118,9 +120,7 @@ class FindingsPanel(QWidget):
             assert film is not None
             self.list.addItem(_line(item, f"{number}. {wording.item_words(item, film)}"))
         self.list.setVisible(bool(items))
-        self.list.doItemsLayout()
-        height = sum(self.list.sizeHintForRow(row) for row in range(len(items))) + LIST_FRAME
-        self.list.setFixedHeight(min(height, MOST_LIST_HEIGHT))
+        self._fit_list()
         self.list.verticalScrollBar().setValue(position)
         if film and items:
             timika = film.read.timika if film.read.signed else drafting.timika_of(film, film.read)
@@ -129,6 +129,20 @@ class FindingsPanel(QWidget):
         else:
             say(self.summary, wording.no_findings_words(film) if film else "")
         self._update_selection()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_list()
+
+    def _fit_list(self) -> None:
+        """It is as tall as its lines, up to a limit."""
+        metrics, height = self.list.fontMetrics(), LIST_FRAME
+        room = QRect(0, 0, self.width() - TEXT_INSET, 0)
+        for position in range(self.list.count()):
+            line = self.list.item(position)
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, line.text()).height() + LINE_PADDING
+            line.setSizeHint(QSize(0, needed))
+            height += needed
+        self.list.setFixedHeight(min(height, MOST_LIST_HEIGHT))
 
     def _update_selection(self) -> None:
         film, selected = self._session.current, self._correcting.selected

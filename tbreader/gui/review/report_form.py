@@ -56,6 +56,7 @@ class ReportForm(QWidget):
         self.signed.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(column(self._fields, self.signed))
         self.sign = button("", self._sign, "primary")
+        self.sign.setStyleSheet("font-size: 13px; padding: 5px")
         self.sign.setToolTip("Ctrl+Return")
         action(owner, tr("Sign"), self._sign, "Ctrl+Return Ctrl+Enter")
         self.redraft = action(self, tr("Draft again"), self._redraft)

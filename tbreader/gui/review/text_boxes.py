@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 LONGEST_NOTE = 2000
-FRAME = 14  # pixels above and below the lines
+FRAME = 20  # pixels above and below the lines
 
 
 class NoteBox(QLineEdit):

@@ -34,7 +34,7 @@ class TimelinePanel(QWidget):
             column(Flow(tool(self.earlier), tool(pick)), self.moments, self.reports, None, margin=5)
         )
         self._drawn: list[tuple[object, ...]] = []
-        session.changed.connect(self._update)
+        session.timeline_changed.connect(self._update)
         self._update()
 
     def _toggle_earlier(self) -> None:

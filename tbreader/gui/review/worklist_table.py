@@ -15,6 +15,7 @@ from tbreader.register.verdicts import Verdict
 Index = QModelIndex | QPersistentModelIndex
 
 ROOT = QModelIndex()
+SELECTION = QColor("#24476b")
 PADDING = 3
 MOST_LINES = 5
 ROW_HEIGHT = 23
@@ -25,8 +26,9 @@ TITLES = {
     Column.SCORE: mark("Score"),
     Column.READS: mark("Reads"),
 }
-SHARES = {Column.ID: 0.18, Column.READS: 0.22}  # of the table's width
-WIDEST = {Column.TAKEN: "2000-00-00", Column.SCORE: "100.0"}
+WIDEST_SHARES = {Column.ID: 0.2, Column.TAKEN: 0.3, Column.SCORE: 0.2, Column.READS: 0.21}  # of the table
+MEASURED_ROWS = 120
+TITLE_ROOM = 22  # for its padding and the sort arrow
 SCORE_COLOURS = {
     Verdict.ABNORMAL: theme.ABNORMAL,
     Verdict.CLINICIAN: theme.CAUTION,
@@ -62,12 +64,13 @@ class WorklistModel(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> object:
         entry, column = self.rows[index.row()], Column(index.column())
         if role == Qt.ItemDataRole.DisplayRole:
-            return self._text(entry, column)
+            return self.text(entry, column)
         if role == Qt.ItemDataRole.ForegroundRole:
             return QColor(self._colour(entry, column))
         return None
 
-    def _text(self, entry: Entry, column: Column) -> str:
+    def text(self, entry: Entry, column: Column) -> str:
+        """What a cell shows."""
         hide_identity = self._session.state.preferences.hide_identity
         if column is Column.NAME:
             return entry.title(hide_identity)
@@ -105,7 +108,7 @@ class WrappingCell(QStyledItemDelegate):
         painter.save()
         painter.setClipRect(cell)
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(cell, self._table.palette().highlight())
+            painter.fillRect(cell, SELECTION)
         painter.setPen(index.data(Qt.ItemDataRole.ForegroundRole))
         painter.drawText(QRectF(cell).adjusted(PADDING, PADDING, -PADDING, 0), index.data(), self._wrapping)
         painter.restore()
@@ -142,8 +145,7 @@ class WorklistTable(QTableView):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(Column.SCORE, Qt.SortOrder.DescendingOrder)
         header.sortIndicatorChanged.connect(self._sort)
-        header.sectionResized.connect(self._fit_rows)
-        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
+        self.verticalScrollBar().valueChanged.connect(self._fit_columns)
         self.pressed.connect(lambda index: session.select(self.listed.rows[index.row()]))
         self._marked: Entry | None = None
 
@@ -156,8 +158,8 @@ class WorklistTable(QTableView):
         is_named = not self._session.state.preferences.hide_identity
         self.setColumnHidden(Column.ID, not (is_named and any(entry.who.patient_id for entry in rows)))
         self.setColumnHidden(Column.TAKEN, not (is_named and any(entry.who.taken for entry in rows)))
+        self._fit_columns()
         self.mark_current()
-        self._fit_rows()
         self.viewport().update()
 
     def mark_current(self) -> None:
@@ -178,15 +180,7 @@ class WorklistTable(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        header, metrics = self.horizontalHeader(), self.fontMetrics()
-        for column, share in SHARES.items():
-            header.resizeSection(column, round(share * self.width()))
-        for column, text in WIDEST.items():
-            needed = max(
-                metrics.horizontalAdvance(text), metrics.horizontalAdvance(tr(TITLES[column]) + "mm")
-            )
-            header.resizeSection(column, needed + 2 * PADDING + 2)
-        self._fit_rows()
+        self._fit_columns()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -194,11 +188,33 @@ class WorklistTable(QTableView):
 
     def _rows_in_view(self) -> range:
         first, last = self.rowAt(0), self.rowAt(self.viewport().height() - 1)
-        return range(max(first, 0), last + 1 if last >= 0 else len(self.listed.rows) if first >= 0 else 0)
+        if first < 0:
+            return range(0)
+        return range(first, last + 1 if last >= 0 else len(self.listed.rows))
+
+    def _fit_columns(self) -> None:
+        """The name takes all that the other columns do not need for the rows around those in view."""
+        metrics = self.fontMetrics()
+        for column, share in WIDEST_SHARES.items():
+            texts = [
+                line for entry in self._measured() for line in self.listed.text(entry, column).split("\n")
+            ]
+            needed = max(map(metrics.horizontalAdvance, texts), default=0) + 2 * PADDING + 2
+            title = metrics.horizontalAdvance(tr(TITLES[column])) + TITLE_ROOM
+            self.horizontalHeader().resizeSection(
+                column, max(min(needed, round(share * self.width())), title)
+            )
+        self._fit_rows()
+
+    def _measured(self) -> list[Entry]:
+        first = max(self.rowAt(0) - MEASURED_ROWS // 2, 0)
+        return self.listed.rows[first : first + MEASURED_ROWS]
 
     def _fit_rows(self) -> None:
-        for row in self._rows_in_view():
+        row = self.rowAt(0)
+        while 0 <= row < len(self.listed.rows) and self.rowViewportPosition(row) < self.viewport().height():
             self.resizeRowToContents(row)
+            row += 1
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         self._session.worklist.sort(Column(column), order == Qt.SortOrder.DescendingOrder)

@@ -32,8 +32,8 @@ from tbreader.gui.widgets import action, column, panel, row, scrolling
 from tbreader.gui.workspace import Workspace
 from tbreader.register.reads import Impression
 
-LIST_SHARE, SIDE_SHARE = 0.28, 0.24  # of the window's width
-NARROWEST_SIDE = 365
+LIST_SHARE, SIDE_SHARE = 0.305, 0.24  # of the window's width
+NARROWEST_SIDE = 360
 
 
 class Review(Workspace):
@@ -103,9 +103,7 @@ class Review(Workspace):
         return confirmed(self, tr("Text that you typed about a film is not saved. Close, and lose it?"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        width = self.width()
-        sides = round(LIST_SHARE * width), max(round(SIDE_SHARE * width), NARROWEST_SIDE)
-        self._splitter.setSizes([sides[0], width - sum(sides), sides[1]])
+        self._share_width()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -175,8 +173,17 @@ class Review(Workspace):
 
     def _fold(self) -> None:
         is_full_screen = self._state_before_full_screen is not None
-        self.worklist.setVisible(not is_full_screen and self.session.beside is None)
-        self._side.setVisible(not is_full_screen)
+        hidden = (is_full_screen or self.session.beside is not None, is_full_screen)
+        if hidden != (self.worklist.isHidden(), self._side.isHidden()):
+            self.worklist.setHidden(hidden[0])
+            self._side.setHidden(hidden[1])
+            self._share_width()
+
+    def _share_width(self) -> None:
+        width = self.width()
+        left = 0 if self.worklist.isHidden() else round(LIST_SHARE * width)
+        right = max(round(SIDE_SHARE * width), NARROWEST_SIDE)
+        self._splitter.setSizes([left, width - left - right, right])
 
     def _toggle_full_screen(self) -> None:
         self._set_full_screen(self._state_before_full_screen is None)
