@@ -52,8 +52,23 @@ def test_gentleboost_is_a_scikit_learn_estimator():
 
 def test_a_subscore_at_its_normal_value_adds_nothing(profile):
     values = dict(zip(profile.combination.names, profile.combination.normal, strict=True))
-    _, moved = profile.combination.explain(values | {"network": values["network"] + 3})
-    assert moved.pop("network") > 5 and np.allclose(list(moved.values()), 0)
+    points = profile.combination.explain(values | {"texture_upper": 2.0}).points
+    assert points.pop("texture_upper") > 20 and np.allclose(list(points.values()), 0)
+
+
+@given(st.lists(st.floats(-7, 9), min_size=7, max_size=7))
+def test_the_points_add_up_to_the_score_above_a_normal_films(profile, logits):
+    combination = profile.combination
+    explanation = combination.explain(dict(zip(combination.names, logits, strict=True)))
+    normal_score = combination.scores(combination.normal[None])[0]
+    assert sum(explanation.points.values()) == pytest.approx(explanation.score - normal_score, abs=1e-6)
+
+
+@given(st.lists(st.floats(-7, 9), min_size=7, max_size=7), st.integers(0, 6), st.floats(0, 5))
+def test_a_stronger_lesion_never_lowers_the_score(profile, logits, which, more):
+    raised = np.array(logits) + more * (np.arange(7) == which)
+    before, after = profile.combination.scores(np.array([logits, raised]))
+    assert after >= before - 1e-9
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.booleans()), max_size=40))

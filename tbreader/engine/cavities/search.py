@@ -18,6 +18,7 @@ from tbreader.engine.networks import Models
 
 MEASURES: tuple[Limit, ...] = ("gicov", "circularity")
 SMALLEST_RADIUS = 6.0  # pixels of a close look; the network draws faint lumens too small
+PRIOR_LOG_ODDS = (-7.0, 2.0)  # no prior is so sure that a contour need not look like a cavity
 START = 0.6  # of the proposed radius
 REACH, EXTRA_REACH = 1.35, 4.0  # times the proposed radius, plus pixels
 
@@ -51,7 +52,8 @@ def with_priors(candidates: list[Candidate], model: dict[str, Array]) -> CavityS
     """`model` has the logistic weights of the networks' logits, and each measure's two classes."""
     rated = []
     for candidate in candidates:
-        prior = logistic(candidate.logits @ model["weights"] + model["intercept"])
+        odds = float(candidate.logits @ model["weights"] + model["intercept"])
+        prior = logistic(np.clip(odds, *PRIOR_LOG_ODDS))
         rated.append(replace(candidate, prior=float(prior)))
     rated.sort(key=lambda candidate: -candidate.prior)
     return CavitySearch(rated, {limit: MeasureModel(*model[limit].tolist()) for limit in MEASURES})

@@ -30,19 +30,11 @@ def _forest(z: Array, trees: Parameters) -> Array:
     return np.asarray(trees["value"][nodes].mean(axis=1))
 
 
-def _product(z: Array, factors: Parameters) -> Array:
-    """The log odds that any subscore is abnormal: the product of their chances of being normal, inverted.
-
-    A subscore's chance of being abnormal is the logistic function of `slope` times its normalised value.
-    """
-    surprise = np.logaddexp(0, factors["slope"] * z) @ factors["weights"]
-    return np.asarray(surprise + np.log(-np.expm1(-surprise)))
-
-
-# Each maps (films, subscores) normalised values to one number a film.
+# Each maps (films, subscores) normalised values to one number a film. The product needs positive
+# factors, so it takes each value's logistic function; its logarithm ranks the same.
 RULES: dict[str, Callable[[Array, Parameters], Array]] = {
     "sum": lambda z, p: z @ p["weights"],
-    "product": _product,
+    "product": lambda z, p: -np.logaddexp(0, -z).sum(axis=1),
     "maximum": lambda z, p: z.max(axis=1),
     "lda": lambda z, p: z @ p["weights"],
     "knn": lambda z, p: neighbour_vote(z, p["points"], p["labels"], NEIGHBOURS),

@@ -45,7 +45,7 @@ def _forest(z: Array, labels: Array) -> Parameters:
 
 FITTERS: dict[str, Callable[[Array, Array], Parameters]] = {
     "sum": lambda z, labels: {"weights": np.ones(z.shape[1])},
-    "product": lambda z, labels: {"slope": np.array(1.0), "weights": np.ones(z.shape[1])},
+    "product": lambda z, labels: {},
     "maximum": lambda z, labels: {},
     "lda": _lda,
     "knn": lambda z, labels: {"points": z, "labels": labels.astype(float)},
@@ -73,11 +73,10 @@ def fit_combination(rule: str, names: Sequence[str], films: Population) -> Combi
     return _anchored(rule, names, films, mean, deviation, parameters)
 
 
-def product_of_logits(names: Sequence[str], films: Population) -> Combination:
-    """The product rule on subscores that are logits already. The films set only the score's scale."""
+def maximum_of_logits(names: Sequence[str], films: Population) -> Combination:
+    """The maximum rule on subscores that are logits already. The films set only the score's scale."""
     count = len(names)
-    parameters = {"slope": np.array(LOGIT_SPREAD), "weights": np.ones(count)}
-    return _anchored("product", names, films, np.zeros(count), np.full(count, LOGIT_SPREAD), parameters)
+    return _anchored("maximum", names, films, np.zeros(count), np.full(count, LOGIT_SPREAD), {})
 
 
 def patient_folds(films: Population) -> Iterator[tuple[Array, Array]]:

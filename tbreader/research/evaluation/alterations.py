@@ -6,12 +6,14 @@ import numpy as np
 from numpy.random import Generator
 
 from tbreader.common.arrays import Image
-from tbreader.common.geometry import Box, resize
+from tbreader.common.geometry import Box, blur, resize
 from tbreader.engine.analysis import Evidence
 from tbreader.research.simulation import disease, rendering
 from tbreader.research.simulation.framing import random_framing
+from tbreader.research.simulation.worn import with_worn_things
 
-PHOTOGRAPH = "phone photograph"
+# Changes that should hardly move a score.
+HARMLESS = ("gamma", "sharpening", "blur", "noise", "224 px copy")
 
 
 def _framed(rng: Generator, image: Image, zoom: tuple[float, float], tilt: float, margin: float) -> Image:
@@ -21,15 +23,14 @@ def _framed(rng: Generator, image: Image, zoom: tuple[float, float], tilt: float
     )
 
 
-def photograph(rng: Generator, image: Image) -> Image:
-    """A phone's picture of a film on a light box, in colour."""
-    image = _framed(rng, rendering.tone_curve(rng, image), (1.1, 1.35), 12, rng.uniform(0.8, 1))
-    for effect in (rendering.shading, rendering.glare, rendering.defocus, rendering.noise):
-        image = effect(rng, image)
-    return np.clip(rendering.jpeg(rng, image)[..., None] * rng.uniform(0.75, 1.1, 3), 0, 1)
+def _worn(rng: Generator, image: Image) -> Image:
+    rows, columns = image.shape
+    return with_worn_things(rng, image, Box(0, 0, columns, rows).grown(-0.12))[0]
 
 
 STRESSES: dict[str, rendering.Rendering] = {
+    "gamma": lambda rng, image: image ** rng.choice([0.7, 1.4]),
+    "sharpening": lambda rng, image: np.clip(2 * image - blur(image, 1.5), 0, 1),
     "tone curve": rendering.tone_curve,
     "edge enhancement": rendering.edge_enhancement,
     "local equalisation": rendering.local_equalisation,
@@ -41,7 +42,7 @@ STRESSES: dict[str, rendering.Rendering] = {
     "tilt": lambda rng, image: _framed(rng, image, (1.05, 1.1), 18, 0),
     "breast shadows": rendering.breast_shadows,
     "burned-in text": rendering.burned_in_text,
-    PHOTOGRAPH: photograph,
+    "worn things": _worn,
 }
 
 

@@ -1,89 +1,67 @@
-"""Shen's Table II and FROC, for the published method and the default."""
+"""Shen's Table II and FROC, for our method and the published one."""
 
-import re
+from dataclasses import fields
 
 from tbreader.engine.cavities.settings import RULES
-from tbreader.engine.cavities.tally import Froc, match
+from tbreader.engine.cavities.tally import Froc
+from tbreader.engine.networks import Models
 from tbreader.research.evaluation.markdown import mean_cell, table
-from tbreader.research.evaluation.outcomes import SWEEP, Outcome
-from tbreader.research.labels.outlines import cavity_outlines
+from tbreader.research.evaluation.outcomes import OURS, PUBLISHED, SWEEP, Outcome
 
-METHODS = ("published", "default")
-FALSE_RATES = (0.05, 0.1, 0.2, 0.3, 0.5, 1.0)
-CAVITARY = re.compile(r"(?<!no )(?<!non-)(?<!non)(?<!without )cavit", re.IGNORECASE)
-
-
-def with_outlined_cavities(outcomes: list[Outcome]) -> list[Outcome]:
-    """The scored films of the sources whose findings include cavities."""
-    sources = {o.case.source for o in outcomes if cavity_outlines(o.labelled.findings)}
-    return [o for o in outcomes if o.case.source in sources and not o.refusal]
+METHODS = (OURS, PUBLISHED)
+OUT_OF_FOLD = "ours, out of fold"
+FALSE_RATES = (0.05, 0.1, 0.24, 0.5, 1.0)
+DEFAULT_CUT_OFF = 0.5  # the confidence from which our method accepts
 
 
 def frocs(outcomes: list[Outcome]) -> dict[str, Froc]:
-    return {method: Froc.of([o.cavities[method, SWEEP] for o in outcomes]) for method in METHODS}
+    """Empty if no film was searched for cavities."""
+    searched = [outcome for outcome in outcomes if outcome.cavities]
+    if not any(outcome.labelled.cavities for outcome in searched):
+        return {}
+    return {method: Froc.of([film.cavities[method, SWEEP] for film in searched]) for method in METHODS}
+
+
+def out_of_fold_froc(models: Models) -> Froc:
+    """As training measured it, each film with the networks and curves that left it out."""
+    stored = models.arrays("froc")
+    return Froc(*(stored[field.name] for field in fields(Froc)))
+
+
+def _operating_point(curve: Froc, place: int, counts: list[int]) -> list[str]:
+    cavities, tb_films, normal_films = counts
+    return [
+        f"{curve.found[place]:.2f} ({curve.found[place] * cavities:.0f} of {cavities})",
+        f"{curve.false[place]:.3f}, n={tb_films}",
+        f"{curve.false_on_normal[place]:.3f}, n={normal_films}",
+    ]
 
 
 def _table_two_row(outcomes: list[Outcome], method: str, rule: str) -> list[str]:
-    found: list[float] = []
-    false: dict[str, list[int]] = {"cavity": [], "other": [], "normal": []}
-    for outcome in outcomes:
-        film = outcome.cavities[method, rule]
-        hits, missed = match([centre for _, centre in film.detections], film.cavities)
-        found += [1] * sum(hits) + [0] * len(missed)
-        false["cavity" if film.cavities else "normal" if film.normal else "other"].append(hits.count(False))
-    sets = [*false.values(), [count for counts in false.values() for count in counts]]
-    return [
-        method,
-        rule,
-        mean_cell(found),
-        *(f"{sum(s) / max(len(s), 1):.3f} ({sum(s)}/{len(s)})" for s in sets),
+    films = [outcome.cavities[method, rule] for outcome in outcomes if outcome.cavities]
+    normal_films = sum(film.normal for film in films)
+    counts = [sum(len(film.cavities) for film in films), len(films) - normal_films, normal_films]
+    return [method, rule, *_operating_point(Froc.of(films), -1, counts)]
+
+
+def cavity_tables(outcomes: list[Outcome], models: Models, out_of_fold: bool) -> str:
+    curves = frocs(outcomes)
+    rows = [_table_two_row(outcomes, method, rule) for method in curves for rule in RULES]
+    dice = {OURS: [score for outcome in outcomes for score in outcome.contour_dice]}
+    if out_of_fold:
+        stored = models.arrays("froc")
+        curve = curves[OUT_OF_FOLD] = out_of_fold_froc(models)
+        counts = [*stored["counts"].tolist(), int(stored["normal_films"])]
+        rows.append([OUT_OF_FOLD, "hybrid", *_operating_point(curve, curve.at(DEFAULT_CUT_OFF), counts)])
+        dice[OUT_OF_FOLD] = stored["dice"].tolist()
+    found = [
+        (method, *(f"{curve.found[curve.last_within(rate)]:.2f}" for rate in FALSE_RATES))
+        for method, curve in curves.items()
     ]
-
-
-def cavity_tables(outcomes: list[Outcome]) -> str:
-    if not outcomes:
-        return ""
-    rows = [_table_two_row(outcomes, method, rule) for method in METHODS for rule in RULES]
-    header = ("Method", "Rule", "Cavities found", "False a film: cavitary", "other TB", "normal", "all")
-    points = [
-        (
-            method,
-            *(
-                f"{curve.found[i]:.2f} ({curve.false_on_normal[i]:.3f})"
-                for i in map(curve.last_within, FALSE_RATES)
-            ),
-        )
-        for method, curve in frocs(outcomes).items()
-    ]
-    return table("Cavities (Shen's Table II)", header, rows) + table(
-        "Cavity FROC: share found (false detections a normal film)",
-        ("False a film", *map(str, FALSE_RATES)),
-        points,
-    )
-
-
-def readings_table(outcomes: list[Outcome]) -> str:
-    """For sources whose only cavity labels are words in the reading."""
-    outlined = {o.case.source for o in with_outlined_cavities(outcomes)}
-    rows = []
-    for source in sorted({o.case.source for o in outcomes if CAVITARY.search(o.case.reading)} - outlined):
-        films = [o for o in outcomes if o.case.source == source and not o.refusal]
-        named = [o for o in films if CAVITARY.search(o.case.reading)]
-        groups = (
-            named,
-            [o for o in films if o.case.tb and not CAVITARY.search(o.case.reading)],
-            [o for o in films if not o.case.tb],
-        )
-        for method in METHODS:
-            rows.append(
-                (
-                    source,
-                    method,
-                    *(mean_cell([bool(o.cavities[method, "hybrid"].detections) for o in g]) for g in groups),
-                )
-            )
-    return table(
-        "Films with a detected cavity",
-        ("Films", "Method", "Reading names a cavity", "Other TB", "Normal"),
-        rows,
+    header = ("Method", "Rule", "Clear cavities found", "False marks a TB film", "Marks a normal film")
+    contours = [(method, mean_cell(scores)) for method, scores in dice.items() if scores]
+    return (
+        table("Cavities at the default thresholds", header, rows)
+        + table("Share of clear cavities found", ("False marks a TB film", *map(str, FALSE_RATES)), found)
+        + table("Contours against the labelled inner edges", ("Method", "Dice"), contours)
     )

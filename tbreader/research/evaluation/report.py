@@ -6,125 +6,136 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
 from tqdm import tqdm
 
 from tbreader.common.batch import run_batch
 from tbreader.common.errors import InputError
 from tbreader.engine.networks import default_models
-from tbreader.engine.scoring.population import Population
 from tbreader.engine.scoring.profiles import Profile
-from tbreader.reports.results import REFUSED, result_of
-from tbreader.research.evaluation import accuracy, cavities, stress
+from tbreader.research.evaluation import accuracy, cavities, ranking, stress
 from tbreader.research.evaluation.markdown import table
+from tbreader.research.evaluation.named_findings import finding_tables
 from tbreader.research.evaluation.outcomes import Labelled, Outcome, outcome_of
+from tbreader.research.evaluation.quality import quality_tables
 from tbreader.research.evaluation.stress_tables import stress_tables
 from tbreader.research.labels import outlines
-from tbreader.research.labels.index import Reference, labelled_films
+from tbreader.research.labels.index import Case, Reference, labelled_films
 from tbreader.research.labels.not_frontal import not_frontal_pictures
 
 T = TypeVar("T")
 
 
 def _measured(job: Callable[..., T], items: Sequence[object], profile: Profile, title: str) -> list[T]:
-    return list(
-        tqdm(run_batch(partial(job, profile=profile), items), title, len(items), unit="film", disable=None)
-    )
+    results = run_batch(partial(job, profile=profile), items)
+    return list(tqdm(results, title, len(items), unit="film", disable=None))
 
 
-def _chosen(index: Path, reference: Reference, out_of_fold: bool) -> list[Labelled]:
+def _chosen(index: Path, reference: Reference) -> list[Labelled]:
     """The test split, or everything if there are no splits."""
-    cases = labelled_films(index, reference)
+    cases = [case for case in labelled_films(index, reference) if case.split != "train"]
+    if not cases:
+        raise InputError(f"Every film in {index} is in the train split. Only other films can be evaluated.")
     findings = outlines.read_findings(index.parent / outlines.FINDINGS_FILE)
     clavicles = outlines.read_clavicles(index.parent / outlines.CLAVICLES_FILE)
-    cavitary = {case.source for case in cases if outlines.cavity_outlines(findings.get(case.path, []))}
-    chosen = [
-        Labelled(case, findings.get(case.path, []), clavicles.get(case.path), case.split == "train")
-        for case in cases
-        if case.split != "train" or (out_of_fold and case.source in cavitary)
-    ]
-    if all(film.out_of_fold for film in chosen):
-        raise InputError(f"Every film in {index} is in the train split. Only other films can be evaluated.")
+    searched = outlines.read_cavities(index.parent / outlines.CAVITIES_FILE)
+    with_positives = {case.source for case in cases if case.label(reference)}
+    two_class = with_positives & {case.source for case in cases if case.label(reference) is False}
+    searched_sources = {case.source for case in cases if case.path in searched}
+    chosen = []
+    for case in cases:
+        lesions = findings.get(case.path, [])
+        known_cavities = searched.get(case.path)
+        if not searched and lesions:  # then the findings file is the only reference for cavities
+            known_cavities = [
+                outlines.LabelledCavity(area, True) for area in outlines.cavity_outlines(lesions)
+            ]
+        if case.abnormal is False and (case.source in searched_sources or not searched):
+            known_cavities = []
+        chosen.append(
+            Labelled(case, lesions, clavicles.get(case.path), known_cavities, case.source in two_class)
+        )
     return chosen
 
 
-def _ranking(sites: accuracy.Sites, reference: Reference, profile: Profile, plots: Path | None) -> str:
-    ranked, labels, readers = {}, {}, {}
-    for site, outcomes in sites.items():
-        kept, films = accuracy.population(outcomes, reference)
-        if films.has_both_classes:
-            ranked[site] = dict(accuracy.rankings(kept, films, Population.shipped(default_models())))
-            labels[site], readers[site] = films.labels, np.array([o.case.reader_score for o in kept], float)
-    if plots and ranked:
-        from tbreader.research.evaluation.plots import plot_gallery, plot_rocs
-
-        plot_rocs(ranked, labels, plots / "roc.png")
-        for site in ranked:
-            name = re.sub(r"\W", "_", site)
-            plot_gallery(
-                accuracy.population(sites[site], reference)[0],
-                reference,
-                profile,
-                plots / f"worst-{name}.png",
-            )
-    return accuracy.ranking_tables(ranked, labels, readers)
+def _plot(folder: Path, sites: dict[str, ranking.Ranked], outcomes: list[Outcome]) -> None:
+    try:
+        from tbreader.research.evaluation.plots import plot_frocs, plot_gallery, plot_rocs
+    except ModuleNotFoundError as error:
+        raise InputError(f"--plots needs {error.name}, which is not installed.") from error
+    if sites:
+        plot_rocs(sites, folder / "roc.png")
+    for site, ranked in sites.items():
+        name = re.sub(r"\W", "_", site)
+        plot_gallery(ranked, folder / f"worst-{name}.png")
+    if curves := cavities.frocs(outcomes):
+        curves[cavities.OUT_OF_FOLD] = cavities.out_of_fold_froc(default_models())
+        plot_frocs(curves, folder / "froc.png")
 
 
-def _cavity_section(outcomes: list[Outcome], plots: Path | None) -> str:
-    outlined = cavities.with_outlined_cavities(outcomes)
-    if plots and outlined:
-        from tbreader.research.evaluation.plots import plot_frocs
+def _screening_tables(outcomes: list[Outcome], two_class: list[Outcome], reference: Reference) -> str:
+    groups = accuracy.grouped(outcomes, lambda film: [f"{film.case.source} {film.case.view}".strip()])
+    if len({outcome.case.source for outcome in two_class}) > 1:
+        groups["sites with both classes"] = two_class
+    tables = accuracy.screening_table("At the threshold", groups, reference)
+    if reference == "tb":
+        others = [film for film in outcomes if film.case.abnormal and film.case.tb is None]
+        sources = {film.case.source for film in others}
+        sites = accuracy.grouped(
+            outcomes, lambda film: [film.case.source] if film.case.source in sources else []
+        )
+        tables += accuracy.screening_table("Against any lung abnormality", sites, "abnormal")
+    subgroups = accuracy.grouped(two_class, accuracy.subgroups)
+    return tables + accuracy.screening_table(
+        "By sex and age, at sites with both classes", subgroups, reference
+    )
 
-        plot_frocs(cavities.frocs(outlined), plots / "froc.png")
-    return cavities.cavity_tables(outlined) + cavities.readings_table(outcomes)
+
+def _refusal_tables(index: Path, outcomes: list[Outcome], profile: Profile) -> str:
+    refusals = [(outcome.case.path.name, outcome.refusal) for outcome in outcomes if outcome.refusal]
+    pictures = [
+        Labelled(Case(path), [], None, None, False) for path in not_frontal_pictures(index.parent, "test")
+    ]
+    refused = sum(
+        bool(outcome.refusal) for outcome in _measured(outcome_of, pictures, profile, "Not frontal")
+    )
+    counts = [(len(pictures), refused)] if pictures else []
+    return table("Refused films", ("File", "Reason"), refusals) + table(
+        "Held-out pictures that are not frontal chests", ("n", "Refused"), counts
+    )
 
 
 def evaluate(
     index: Path, profile: Profile, reference: Reference, plots: Path | None, out_of_fold: bool, stressed: bool
 ) -> Iterator[str]:
     """Markdown, a section at a time."""
-    everything = _measured(outcome_of, _chosen(index, reference, out_of_fold), profile, "Scoring")
-    outcomes = [outcome for outcome in everything if not outcome.labelled.out_of_fold]
-    if all(outcome.refusal for outcome in outcomes):
+    models = default_models()
+    outcomes = _measured(outcome_of, _chosen(index, reference), profile, "Scoring")
+    scored = [outcome for outcome in outcomes if not outcome.refusal]
+    if not scored:
         raise InputError(f"No film could be scored. {outcomes[0].case.path}: {outcomes[0].refusal}")
-    sites = accuracy.grouped(outcomes, lambda outcome: [outcome.case.source])
-    two_class = [o for films in sites.values() if accuracy.has_both_classes(films, reference) for o in films]
-    groups = accuracy.grouped(outcomes, lambda o: [f"{o.case.source} {o.case.view}".strip()])
-    if len({outcome.case.source for outcome in two_class}) > 1:
-        groups["sites with both classes"] = two_class
-
+    sites = accuracy.grouped(scored, lambda outcome: [outcome.case.source])
+    two_class = [outcome for outcome in outcomes if outcome.labelled.as_published]
+    ranked = {
+        site: ranking.rank(films, reference, models)
+        for site, films in sites.items()
+        if accuracy.has_both_classes(films, reference)
+    }
     yield (
-        f"Model {profile.model}, profile {profile.name}, threshold {profile.threshold}, reference "
-        f"{reference}. "
-        "Brackets are bootstrap 95% intervals. A refused film counts as flagged.\n\n"
+        f"Model {profile.model}, profile {profile.name}, threshold {profile.threshold}, "
+        f"reference {reference}. Brackets are bootstrap 95% intervals. A refused film counts as flagged.\n\n"
     )
-    yield accuracy.screening_table("At the threshold", groups, reference)
+    yield _screening_tables(outcomes, two_class, reference)
+    yield accuracy.lesions_table(outcomes)
     yield accuracy.outlines_table(sites)
-    yield _ranking(sites, reference, profile, plots)
-    yield accuracy.screening_table(
-        "By sex and age, at sites with both classes",
-        accuracy.grouped(two_class, accuracy.subgroups),
-        reference,
-    )
-    yield accuracy.findings_table(outcomes)
-    yield _cavity_section(everything, plots)
-    yield accuracy.check_table(sites)
-    yield table(
-        "Refused films", ("File", "Reason"), [(o.case.path.name, o.refusal) for o in outcomes if o.refusal]
-    )
-    if others := not_frontal_pictures(index.parent, "test"):
-        refusals = sum(
-            result["status"] == REFUSED for result in _measured(result_of, others, profile, "Not frontal")
-        )
-        yield table(
-            "Held-out pictures that are not frontal chests", ("n", "Refused"), [(len(others), refusals)]
-        )
+    yield ranking.ranking_tables(ranked)
+    yield ranking.explanation_table(scored, profile)
+    yield cavities.cavity_tables(scored, models, out_of_fold)
+    yield finding_tables(sites)
+    yield _refusal_tables(index, outcomes, profile)
+    if plots:
+        _plot(plots, ranked, scored)
     if stressed:
-        items = stress.stress_items(accuracy.population(two_class, reference)[0], reference)
-        yield stress_tables(
-            [
-                trial
-                for trials in _measured(stress.stress_trials, items, profile, "Stresses")
-                for trial in trials
-            ]
-        )
+        films = [outcome for site in ranked.values() for outcome in site.outcomes]
+        trials = _measured(stress.stress_trials, stress.stress_items(films, reference), profile, "Stresses")
+        yield stress_tables([trial for of_film in trials for trial in of_film])
+        yield quality_tables([outcome.case for outcome in outcomes], profile)

@@ -2,9 +2,16 @@
 
 import numpy as np
 
-from tbreader.research.evaluation.alterations import PHOTOGRAPH, SIMULATIONS, STRESSES
+from tbreader.research.evaluation.alterations import HARMLESS, SIMULATIONS, STRESSES
 from tbreader.research.evaluation.markdown import NOTHING, mean_cell, table
 from tbreader.research.evaluation.stress import Trial
+
+STEADY = 5  # points
+
+
+def _steady_share(trials: list[Trial]) -> str:
+    steady = [abs(trial.drift) < STEADY for trial in trials if not trial.refused]
+    return f"{np.mean(steady):.2f}" if steady else NOTHING
 
 
 def _drift(trials: list[Trial]) -> str:
@@ -13,17 +20,21 @@ def _drift(trials: list[Trial]) -> str:
 
 
 def stress_tables(trials: list[Trial]) -> str:
-    by_name = {name: [t for t in trials if t.name == name] for name in (*STRESSES, *SIMULATIONS, "cavity")}
+    by_name = {
+        name: [trial for trial in trials if trial.name == name]
+        for name in (*STRESSES, *SIMULATIONS, "cavity")
+    }
     groups = {name: by_name[name] for name in STRESSES} | {
-        "all but photographs": [t for t in trials if t.name in STRESSES and t.name != PHOTOGRAPH]
+        ", ".join(HARMLESS): [trial for trial in trials if trial.name in HARMLESS],
+        "all": [trial for trial in trials if trial.name in STRESSES],
     }
     stressed = [
         (
             name,
-            mean_cell([t.flagged for t in group if t.positive]),
-            mean_cell([not t.flagged for t in group if not t.positive]),
-            _drift(group),
-            sum(t.refused for t in group),
+            mean_cell([trial.flagged for trial in group if trial.positive]),
+            mean_cell([not trial.flagged for trial in group if not trial.positive]),
+            _steady_share(group),
+            sum(trial.refused for trial in group),
         )
         for name, group in groups.items()
     ]
@@ -31,16 +42,16 @@ def stress_tables(trials: list[Trial]) -> str:
         (
             name,
             len(group),
-            sum(t.refused for t in group),
-            sum(t.flagged and not t.refused for t in group),
-            sum(t.corrected for t in group),
-            sum(t.heart_on_right for t in group),
+            sum(trial.refused for trial in group),
+            sum(trial.flagged and not trial.refused for trial in group),
+            sum(trial.corrected for trial in group),
+            sum(trial.heart_on_right for trial in group),
             _drift(group),
         )
         for name in SIMULATIONS
         if (group := by_name[name])
     ]
-    errors = np.array([t.size_errors for t in by_name["cavity"] if t.size_errors]).reshape(-1, 2)
+    errors = np.array([trial.size_errors for trial in by_name["cavity"] if trial.size_errors]).reshape(-1, 2)
     sizes = [
         (
             name,
@@ -53,7 +64,11 @@ def stress_tables(trials: list[Trial]) -> str:
     ]
     drift = "Normal films' drift: mean (absolute)"
     return (
-        table("Stresses", ("Stress", "Sensitivity", "Specificity", drift, "Refused"), stressed)
+        table(
+            "Stresses",
+            ("Stress", "Sensitivity", "Specificity", f"Moved under {STEADY} points", "Refused"),
+            stressed,
+        )
         + table(
             "Simulated on normal films",
             ("Change", "n", "Refused", "Flagged", "Corrected", "Heart notice", drift),

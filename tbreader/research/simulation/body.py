@@ -46,8 +46,8 @@ SHADOW_SHARES = (0.6, 0.25, 0.15)
 def with_body_shadow(rng: Generator, image: Image, lungs: Box) -> Image:
     """The film with one kind of shadow on both sides."""
     rows, columns = image.shape
-    x = (np.arange(0, columns, COARSENESS, np.float32)[None] - lungs.left) / lungs.width
-    y = (np.arange(0, rows, COARSENESS, np.float32)[:, None] - lungs.top) / lungs.height
+    x = (np.arange(0, columns, COARSENESS, dtype=np.float32)[None] - lungs.left) / lungs.width
+    y = (np.arange(0, rows, COARSENESS, dtype=np.float32)[:, None] - lungs.top) / lungs.height
     shadow = SHADOWS[rng.choice(len(SHADOWS), p=SHADOW_SHARES)]
     density = rng.uniform(0.5, 1.4) * cv2.add(shadow(rng, x, y), shadow(rng, 1 - x, y))
     return opacified(image, resize(blur(density, 0.6), columns, rows))

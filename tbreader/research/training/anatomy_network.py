@@ -9,18 +9,22 @@ from torch.nn import functional
 
 from tbreader.common.arrays import SIDES, Image, Mask
 from tbreader.common.geometry import Box, fill
-from tbreader.engine.anatomy.maps import NETWORK, SIZE, anatomy_maps, largest_lung
+from tbreader.engine.anatomy.maps import NETWORK, OUTPUTS, SIZE, anatomy_maps, largest_lung
 from tbreader.films.picture import standardised
 from tbreader.research.labels.index import Case
 from tbreader.research.simulation import disease
 from tbreader.research.simulation.framing import random_framing, random_margin
 from tbreader.research.simulation.rendering import random_rendering
-from tbreader.research.training.architecture import Segmenter
+from tbreader.research.training.architecture import MOBILE, Segmenter
 from tbreader.research.training.examples import Example, TrainingSet
 from tbreader.research.training.loop import Recipe, Sample, map_loss
-from tbreader.research.training.workshop import Workshop, each, some
+from tbreader.research.training.run import TrainingRun, in_parallel, sample_of
 
 DRAFT = "draft_anatomy"
+DRAFT_FILMS_SEEN, FILMS_SEEN = 6_400, 14_400
+BATCH = 16
+PRIOR_LOGIT = -2.5
+PYRAMID_CHANNELS = 48
 TARGET_SIZE = SIZE // 2
 SELF_LABELLED = 220  # films that the draft looks at; it keeps the half it is surest of
 CLAVICLE_SHARE = 0.4  # of the samples; few films have clavicle outlines
@@ -36,6 +40,10 @@ def _diseased(rng: Generator, image: Image, lung: Mask) -> Image:
 def _loss(logits: Tensor, target: Tensor, weight: Tensor) -> Tensor:
     enlarged = functional.interpolate(logits, size=TARGET_SIZE, mode="bilinear")
     return map_loss(enlarged, target, weight).sum()
+
+
+def _network() -> Segmenter:
+    return Segmenter(MOBILE, (4, 8, 16, 32), len(OUTPUTS), PRIOR_LOGIT, PYRAMID_CHANNELS)
 
 
 def _recipe(
@@ -72,7 +80,7 @@ def _recipe(
         weight = np.stack([known, known, np.maximum(padding, float(bool(example.clavicles)))])
         return standardised(view), maps, weight
 
-    return Recipe(name, seed, films_seen, 8, lambda: Segmenter(3, 4, -2.5), draw, _loss)
+    return Recipe(name, seed, films_seen, BATCH, _network, draw, _loss)
 
 
 def _labelled(data: TrainingSet) -> tuple[list[Example], list[Example]]:
@@ -80,15 +88,16 @@ def _labelled(data: TrainingSet) -> tuple[list[Example], list[Example]]:
     return with_lungs, [data.example(case) for case in data.cases if case.path in data.clavicles]
 
 
-def draft_recipe(data: TrainingSet, films_seen: int) -> Recipe:
+def train_draft(run: TrainingRun) -> None:
     """On every mask there is. It labels the other sources' films, and starts the final network."""
-    return _recipe(DRAFT, 1, *_labelled(data), films_seen)
+    recipe = _recipe(DRAFT, 1, *_labelled(run.data), round(DRAFT_FILMS_SEEN * run.effort))
+    run.train_network(recipe, SIZE, OUTPUTS)
 
 
-def _self_labelled(shop: Workshop, case: Case) -> tuple[float, Example]:
+def _self_labelled(run: TrainingRun, case: Case) -> tuple[float, Example]:
     """How unsure the draft is of this film's lungs, and the film with the draft's outlines."""
-    example = shop.data.example(case)
-    maps = anatomy_maps(example.picture, shop.models, DRAFT)
+    example = run.data.example(case)
+    maps = anatomy_maps(example.picture, run.models, DRAFT)
     lungs = {
         side: example.grey.from_file(maps.grid.to_file(outline))
         for side in SIDES
@@ -98,16 +107,19 @@ def _self_labelled(shop: Workshop, case: Case) -> tuple[float, Example]:
     return doubt, replace(example, lungs=lungs if len(lungs) == len(SIDES) else None)
 
 
-def final_recipe(shop: Workshop, films_seen: int) -> Recipe:
+def train_anatomy(run: TrainingRun) -> None:
     """On the masks that leave the heart out, and on the draft's surest outlines at other sources."""
-    data = shop.data
-    unmasked = some([case for case in data.other_normals + data.other_tb if not case.lungs], SELF_LABELLED)
+    data = run.data
+    unmasked = sample_of(
+        [case for case in data.read_normals + data.other_tb if not case.lungs], SELF_LABELLED
+    )
     ranked = sorted(
-        each(lambda case: _self_labelled(shop, case), unmasked, "self-labelling"), key=lambda pair: pair[0]
+        in_parallel(lambda case: _self_labelled(run, case), unmasked, "self-labelling"),
+        key=lambda pair: pair[0],
     )
     with_lungs, with_clavicles = _labelled(data)
     with_lungs += [example for _, example in ranked[: len(ranked) // 2]]
     with_lungs = [example for example in with_lungs if example.lungs and not example.covers_heart]
     with_clavicles = [replace(e, lungs=None) if e.lungs and e.covers_heart else e for e in with_clavicles]
-    recipe = _recipe(NETWORK, 3, with_lungs, with_clavicles, films_seen)
-    return replace(recipe, encoder_rate=6e-4, start=shop.folder / f"{DRAFT}.pt")
+    recipe = _recipe(NETWORK, 3, with_lungs, with_clavicles, round(FILMS_SEEN * run.effort))
+    run.train_network(replace(recipe, encoder_rate=6e-4, start=run.checkpoint(DRAFT)), SIZE, OUTPUTS)

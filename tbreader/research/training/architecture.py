@@ -1,4 +1,6 @@
-"""The networks: an encoder from timm, under a feature pyramid or a classifier."""
+"""The networks: an encoder from timm, under a feature pyramid."""
+
+from typing import Any
 
 import timm
 import torch
@@ -8,9 +10,8 @@ from torch.nn import functional
 MOBILE = "mobilenetv3_large_100.ra_in1k"
 RESNET = "resnet18.a1_in1k"
 STRIDES = (2, 4, 8, 16, 32)  # of timm's feature levels
-FROZEN_STAGES = 2  # of MobileNet: generic edge filters, whose gradients would take half the training time
+FROZEN_STAGES = 2  # of MobileNet
 PYRAMID_CHANNELS = 64
-CLASSIFIER_CHANNELS = 384
 
 
 class _InFloat32(nn.Module):
@@ -31,13 +32,17 @@ class Encoder(nn.Module):
     def __init__(self, name: str, strides: tuple[int, ...]) -> None:
         super().__init__()
         levels = [STRIDES.index(stride) for stride in strides]
-        body = timm.create_model(name, pretrained=True, in_chans=1, features_only=True, out_indices=levels)
+        body: Any = timm.create_model(
+            name, pretrained=True, in_chans=1, features_only=True, out_indices=levels
+        )
         self.body = body
         self.channels: list[int] = body.feature_info.channels()
-        self._frozen: list[nn.Module] = []
+        # The first layers are generic edge filters, whose gradients would take half the training time.
         if name == MOBILE:
             self._frozen = [body.conv_stem, body.bn1, *body.blocks[:FROZEN_STAGES]]
             self._spare_depthwise_filters()
+        else:
+            self._frozen = [body.conv1, body.bn1, body.layer1]
         for layer in self._frozen:
             layer.requires_grad_(False)
 
@@ -97,22 +102,3 @@ class Segmenter(nn.Module):
                 level = level + functional.interpolate(merged, scale_factor=2.0, mode="bilinear")
             merged = smooth(level)
         return self.logits(self.head(merged).float())
-
-
-class Classifier(nn.Module):
-    """(n, 1, h, w) images to (n, outputs) logits."""
-
-    def __init__(self, outputs: int) -> None:
-        super().__init__()
-        self.encoder = Encoder(MOBILE, STRIDES[-1:])
-        self.head = nn.Sequential(
-            _projection(self.encoder.channels[0], CLASSIFIER_CHANNELS),
-            nn.Hardswish(),
-            nn.AdaptiveAvgPool2d(1),
-            nn.Flatten(),
-            nn.Linear(CLASSIFIER_CHANNELS, outputs),
-        )
-
-    def forward(self, images: Tensor) -> Tensor:
-        (features,) = self.encoder(images)
-        return self.head(features)

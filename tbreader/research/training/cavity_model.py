@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from tbreader.common.arrays import Array
-from tbreader.common.geometry import contains, fill, log_odds, overlap
+from tbreader.common.geometry import log_odds
 from tbreader.engine.cavities.candidates import Candidate
 from tbreader.engine.cavities.decision import decide_cavities
 from tbreader.engine.cavities.likelihoods import SMALLEST
@@ -14,7 +14,7 @@ from tbreader.engine.cavities.lumens import find_lumens
 from tbreader.engine.cavities.search import outline_lumens, with_priors
 from tbreader.engine.cavities.settings import CavitySettings
 from tbreader.engine.cavities.tally import FilmDetections, Froc
-from tbreader.research.labels.cavity_films import film_detections
+from tbreader.research.labels.cavity_films import contour_dice, film_detections, label_of
 from tbreader.research.labels.index import Case
 from tbreader.research.labels.outlines import LabelledCavity
 from tbreader.research.training.run import TrainingRun, in_parallel, per_fold
@@ -28,6 +28,7 @@ UNFITTED = {
     "gicov": np.array([1.7, 1.3, 0.45]),
     "circularity": np.array([-1.9, -1.5, 0.8]),
 }
+INTERCEPT_ROUNDS = 3  # priors are bounded, so one shift does not land exactly
 FEWEST_CAVITIES = 5
 LEAST_SEPARATION = 0.25  # deviations between the classes; less would put thresholds off any chart
 
@@ -37,9 +38,6 @@ class Searched:
     case: Case
     labels: list[LabelledCavity]
     candidates: list[Candidate]
-
-    def label_of(self, candidate: Candidate) -> LabelledCavity | None:
-        return next((cavity for cavity in self.labels if contains(cavity.lumen, candidate.centre)), None)
 
 
 def _searched(run: TrainingRun, case: Case) -> Searched:
@@ -61,7 +59,7 @@ def _measure_model(measures: Array, is_cavity: Array, weights: Array, direction:
 
 def _classes(films: list[Searched]) -> dict[str, Array]:
     candidates = [candidate for film in films for candidate in film.candidates]
-    labels = [film.label_of(candidate) for film in films for candidate in film.candidates]
+    labels = [label_of(candidate, film.labels) for film in films for candidate in film.candidates]
     is_cavity = np.array([label is not None for label in labels], bool)
     if min(is_cavity.sum(), (~is_cavity).sum()) < FEWEST_CAVITIES:
         return dict(UNFITTED)
@@ -84,23 +82,12 @@ def _detections(film: Searched, model: dict[str, Array]) -> FilmDetections:
 def _fitted(films: list[Searched]) -> dict[str, Array]:
     """The intercept is set so that the curves cross at the allowed rates of false marks."""
     model = _classes(films) | {"intercept": np.array(0.0)}
-    froc = Froc.of([_detections(film, model) for film in films])
-    cut_off = froc.cut_off[froc.last_within(FALSE_A_TB_FILM, FALSE_A_NORMAL_FILM)]
-    return model | {"intercept": np.array(-log_odds(cut_off) if np.isfinite(cut_off) else 0.0)}
-
-
-def _contour_dice(run: TrainingRun, film: Searched) -> list[float]:
-    """Of each candidate that lies in a clear cavity, against its labelled inner edge."""
-    grid = run.data.example(film.case).grey
-    scores = []
-    for candidate in film.candidates:
-        label = film.label_of(candidate)
-        if label and label.is_clear:
-            masks = (
-                fill(grid.from_file(part), grid.pixels.shape) for part in (label.lumen, candidate.contour)
-            )
-            scores.append(overlap(*masks)[0])
-    return scores
+    for _ in range(INTERCEPT_ROUNDS):
+        froc = Froc.of([_detections(film, model) for film in films])
+        cut_off = froc.cut_off[froc.last_within(FALSE_A_TB_FILM, FALSE_A_NORMAL_FILM)]
+        if np.isfinite(cut_off):
+            model["intercept"] = np.array(model["intercept"] - log_odds(cut_off))
+    return model
 
 
 def train_cavity_model(run: TrainingRun) -> None:
@@ -111,14 +98,16 @@ def train_cavity_model(run: TrainingRun) -> None:
     films = in_parallel(lambda case: _searched(run, case), cases, "cavity candidates")
     model = per_fold(lambda left_out: _fitted([film for film in films if film.case.fold != left_out]))
     detections = []
+    dice = []
     for film in films:
+        dice += contour_dice(film.candidates, film.labels, data.example(film.case).grey)
         detections.append(_detections(film, {name: rows[film.case.fold] for name, rows in model.items()}))
     cavities = sum(len(film.cavities) for film in detections)
     normal_films = sum(film.normal for film in detections)
     figures = {
         "counts": np.array([cavities, len(films) - normal_films]),
         "normal_films": np.array(normal_films),
-        "dice": np.array([score for film in films for score in _contour_dice(run, film)]),
+        "dice": np.array(dice),
     }
     run.save("froc", asdict(Froc.of(detections)) | figures)
     run.save("cavities", model)

@@ -7,7 +7,7 @@ import numpy as np
 from tbreader.common.arrays import Array
 from tbreader.common.storage import write_whole
 from tbreader.engine.findings.reading import read_chest
-from tbreader.engine.scoring.fitting import product_of_logits
+from tbreader.engine.scoring.fitting import maximum_of_logits
 from tbreader.engine.scoring.population import NAMES, Population
 from tbreader.engine.scoring.profiles import DEFAULT, DEFAULT_FILE, Profile
 from tbreader.engine.scoring.roc import threshold_for
@@ -62,7 +62,7 @@ def train_published_population(run: TrainingRun) -> None:
 def train_profile(run: TrainingRun) -> None:
     """Nothing is learned but the scale and the threshold, so the combination cannot learn a hospital."""
     films = Population.shipped(run.models)
-    combination = product_of_logits(tuple(HOLDERS), films)
+    combination = maximum_of_logits(tuple(HOLDERS), films)
     threshold = threshold_for(SENSITIVITY, films.scores(combination)[films.labels])
     write_whole(
         run.output / DEFAULT_FILE, Profile(DEFAULT, run.models.version, threshold, combination).to_json()

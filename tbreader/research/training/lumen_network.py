@@ -24,7 +24,7 @@ from tbreader.research.training.loop import Recipe, Sample, fit, map_loss
 from tbreader.research.training.peak_loss import peak_loss
 from tbreader.research.training.run import TrainingRun
 
-LOOKS_SEEN = 20_000
+LOOKS_SEEN = 16_000
 BATCH = 32
 PRIOR_LOGIT = -3.5
 POSITIVE_WEIGHT = 2.0
@@ -44,10 +44,11 @@ RENDERINGS = (
 def _close_look(rng: Generator, centre: Array, zoom: float) -> Array:
     """The (2, 3) matrix from a film to a turned, scaled and perhaps mirrored look near `centre`."""
     matrix = cv2.getRotationMatrix2D(centre.tolist(), rng.normal(0, 12), zoom * log_uniform(rng, 0.72, 1.35))
+    matrix = np.asarray(matrix, float)
     matrix[:, 2] += SIZE / 2 - centre + rng.uniform(-SEEN_WELL, SEEN_WELL, 2) * 0.8
     if rng.random() < 0.5:
         matrix[0] = [0, 0, SIZE - 1] - matrix[0]
-    return np.asarray(matrix)
+    return matrix
 
 
 def _labels(example: Example, matrix: Array) -> tuple[Mask, Mask]:

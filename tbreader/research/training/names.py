@@ -9,7 +9,7 @@ from tbreader.engine.findings.finding import Kind
 from tbreader.engine.findings.reading import CLEAR_LESION
 from tbreader.engine.findings.regions import Region, find_effusions, find_objects, find_regions
 from tbreader.research.labels.index import Case
-from tbreader.research.labels.kinds import is_rightly_named
+from tbreader.research.labels.kinds import can_judge, is_rightly_named
 from tbreader.research.training.run import TrainingRun, in_parallel, per_fold
 
 LEAST_PRECISION = 0.6  # a margin over one half, since the limit is chosen on these films
@@ -39,9 +39,8 @@ def _by_precision(run: TrainingRun, kind: Kind, films: list[Seen]) -> float:
     named = []
     for film in films:
         lesions = run.data.findings.get(film.case.path, [])
-        can_tell = kind is Kind.SCAR or not any(lesion.is_box for lesion in lesions)  # no box says "nodule"
         for region in film.regions:
-            if region.kind is kind and can_tell:
+            if region.kind is kind and can_judge(kind, film.case, lesions):
                 named.append((region.certainty, is_rightly_named(kind, region.peak, region.contour, lesions)))
     named.sort(reverse=True)
     counts = np.arange(1, len(named) + 1)

@@ -13,7 +13,7 @@ from tbreader.engine.subscores.classic.patches import lung_patches
 from tbreader.engine.subscores.classic.shape import shape_vector, standard_scores
 from tbreader.research.labels.index import Case
 from tbreader.research.simulation.rendering import random_rendering
-from tbreader.research.training.workshop import Workshop, each, per_fold, some
+from tbreader.research.training.run import TrainingRun, in_parallel, per_fold, sample_of
 
 SHAPE_VARIANCE = 0.95
 TEXTURE_WIDTH = 512
@@ -27,13 +27,17 @@ OTHER_FILMS = 120  # of each kind, from the sources that have one class
 NORMAL_PATCHES, ABNORMAL_PATCHES = 70, 70  # from one film, for each classifier
 
 
-def _normals(shop: Workshop) -> list[Case]:
-    return [case for case in shop.data.two_class if not case.tb] + some(shop.data.other_normals, OTHER_FILMS)
+def _normals(run: TrainingRun) -> list[Case]:
+    return [case for case in run.data.two_class if not case.tb] + sample_of(
+        run.data.read_normals, OTHER_FILMS
+    )
 
 
-def shape_model(shop: Workshop) -> dict[str, Array]:
-    cases = _normals(shop)
-    vectors = np.array(each(lambda case: shape_vector(shop.anatomy(case), shop.models)[0], cases, "shape"))
+def train_shape_model(run: TrainingRun) -> None:
+    cases = _normals(run)
+    vectors = np.array(
+        in_parallel(lambda case: shape_vector(run.anatomy(case), run.models)[0], cases, "shape")
+    )
     folds = np.array([case.fold for case in cases])
     count = len(principal_modes(vectors - vectors.mean(0), SHAPE_VARIANCE)[1])
 
@@ -49,19 +53,19 @@ def shape_model(shop: Workshop) -> dict[str, Array]:
         }
         return model | {"usual_distance": np.median(np.linalg.norm(standard_scores(rows, model), axis=1))}
 
-    return per_fold(fit)
+    run.save("shape", per_fold(fit))
 
 
-def _sampled_patches(shop: Workshop, case: Case) -> dict[str, Array]:
+def _sampled_patches(run: TrainingRun, case: Case) -> dict[str, Array]:
     """Feature rows under "normal" and under each classifier that this film gives examples to."""
     rng = np.random.default_rng(zlib.crc32(case.path.name.encode()))
-    anatomy = shop.anatomy(case)
+    anatomy = run.anatomy(case)
     if rng.random() < 0.5:
         anatomy = replace(
             anatomy, picture=anatomy.picture.showing(random_rendering(rng, anatomy.picture.pixels))
         )
     patches = lung_patches(anatomy, TEXTURE_WIDTH)
-    findings = shop.data.findings.get(case.path, [])
+    findings = run.data.findings.get(case.path, [])
 
     def inside(labels: set[str]) -> Array:
         mask = np.zeros_like(patches.inside)
@@ -75,18 +79,20 @@ def _sampled_patches(shop: Workshop, case: Case) -> dict[str, Array]:
 
     # Where every film of a source has TB, its clear lungs keep the source from giving that away.
     normal = patches.inside & (case.abnormal is False)
-    if case in shop.data.other_tb:
-        lesions = inside(shop.data.labels(case))
+    if case in run.data.other_tb:
+        lesions = inside(run.data.labels(case))
         normal = np.any([lung & ~(lung & lesions).any() for lung in patches.lungs.values()], axis=0)
     abnormal = {name: drawn(inside(labels), ABNORMAL_PATCHES) for name, labels in TEXTURES.items()}
     return {"normal": drawn(normal, NORMAL_PATCHES), **abnormal}
 
 
-def texture_model(shop: Workshop) -> dict[str, Array]:
-    data = shop.data
+def train_texture_model(run: TrainingRun) -> None:
+    data = run.data
     typed = [case for case in data.cases if data.labels(case) & set().union(*TYPES.values())]
-    cases = _normals(shop) + [case for case in typed if case.view != "AP"] + some(data.other_tb, OTHER_FILMS)
-    samples = each(lambda case: _sampled_patches(shop, case), cases, "texture patches")
+    cases = (
+        _normals(run) + [case for case in typed if case.view != "AP"] + sample_of(data.other_tb, OTHER_FILMS)
+    )
+    samples = in_parallel(lambda case: _sampled_patches(run, case), cases, "texture patches")
 
     def fit(left_out: int) -> dict[str, Array]:
         kept = [sample for sample, case in zip(samples, cases, strict=True) if case.fold != left_out]
@@ -96,7 +102,7 @@ def texture_model(shop: Workshop) -> dict[str, Array]:
             rows = np.vstack([normal, *(sample[name] for sample in kept)])
             return GentleBoost().fit(rows, np.arange(len(rows)) >= len(normal)).stumps_
 
-        fitted = each(stumps, list(TEXTURES), "texture classifiers")
+        fitted = in_parallel(stumps, list(TEXTURES), "texture classifiers")
         return {"width": np.array(TEXTURE_WIDTH), **dict(zip(TEXTURES, fitted, strict=True))}
 
-    return per_fold(fit)
+    run.save("texture", per_fold(fit))

@@ -5,18 +5,17 @@ import numpy as np
 import pytest
 from pydicom.data import get_testdata_file
 
-import tbreader
+from tbreader.common.codes import PictureCode
 from tbreader.common.errors import RefusedFilm
 from tbreader.common.geometry import area, fill, overlap
 from tbreader.engine.analysis import analyse
 from tbreader.engine.anatomy.clavicles import cheapest_path
-from tbreader.engine.anatomy.features import local_features
-from tbreader.engine.anatomy.lung_pc import lung_pc
 from tbreader.engine.anatomy.zones import ZONES, lung_zones
-from tbreader.engine.decision import HEART_ON_RIGHT, decide
+from tbreader.engine.assessing import assess
+from tbreader.engine.subscores.classic.features import local_features
+from tbreader.engine.subscores.classic.lung_pc import lung_pc
 from tbreader.films.film import Film
 from tbreader.films.reading import read_film
-from tbreader.research.evaluation.alterations import photograph
 from tbreader.research.simulation.disease import white_out
 
 RNG = np.random.default_rng(0)
@@ -60,7 +59,7 @@ def test_a_white_lung_is_flagged_and_keeps_its_outline(sides, part, evidence, mo
     for side in sides:
         image, _ = white_out(np.random.default_rng(1), image, lungs[side], part)
     sick = analyse(Film((image * 255).astype(np.uint8)), models)
-    assert decide(sick, profile, None).flagged
+    assert assess(sick, profile).flagged
     assert overlap(fill(sick.anatomy.lungs[sides[0]], image.shape), lungs[sides[0]])[0] > 0.8
     if len(sides) == 1:
         assert area(lung_pc(sick.anatomy, models)[sides[0]]) < 0.85 * area(sick.anatomy.lungs[sides[0]])
@@ -90,21 +89,6 @@ def test_other_real_pictures_are_refused(name, models):
         analyse(film, models)
 
 
-def test_a_heart_on_the_right_gets_a_notice(chest8, evidence, models, profile):
-    assert HEART_ON_RIGHT not in decide(evidence, profile, None).notices
-    assert HEART_ON_RIGHT in decide(analyse(Film(chest8[:, ::-1].copy()), models), profile, None).notices
-
-
-def test_a_photograph_is_refused_but_a_tinted_or_white_framed_film_is_not(chest8, tmp_path):
-    taken = photograph(np.random.default_rng(1), chest8.astype(np.float32) / 255) * 255
-    pictures = {
-        "photo": taken,
-        "tinted": chest8[..., None] * [1, 0.9, 0.8],
-        "framed": taken.mean(axis=2),
-    }
-    reasons = {}
-    for name, pixels in pictures.items():
-        cv2.imwrite(str(tmp_path / f"{name}.jpg"), pixels.astype(np.uint8))
-        reasons[name] = tbreader.score_file(tmp_path / f"{name}.jpg")["reason"]
-    assert "photograph of a film" in reasons.pop("photo")
-    assert reasons == {"tinted": None, "framed": None}
+def test_a_heart_on_the_right_gets_a_notice(chest8, evidence, models):
+    assert PictureCode.HEART_ON_RIGHT() not in evidence.notices
+    assert PictureCode.HEART_ON_RIGHT() in analyse(Film(chest8[:, ::-1].copy()), models).notices

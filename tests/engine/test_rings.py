@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tbreader.common.geometry import blur, directions
+from tbreader.engine.cavities.candidates import Seed
 from tbreader.engine.cavities.mean_shift import mean_shift_segments
-from tbreader.engine.cavities.measures import circularity, gicov, wall
-from tbreader.engine.cavities.preparation import gradient
+from tbreader.engine.cavities.measures import circularity, gicov, gradient, wall_thickness
 from tbreader.engine.cavities.seeds import circles
 from tbreader.engine.cavities.snake import converge
 
@@ -23,7 +23,7 @@ def ring(inner, thickness=5, noise=1.0):
 
 
 def snake(image, start, radius, reach):
-    return converge(gradient(image), np.array([start]), np.array([radius]), np.array([reach]))[0]
+    return converge(gradient(image), [Seed("left", start, radius, reach)])[0]
 
 
 @given(st.integers(10, 26), st.integers(-2, 2), st.integers(-2, 2))
@@ -58,7 +58,9 @@ def test_circularity_of_a_circle_and_an_ellipse():
 
 @pytest.mark.parametrize("thickness", [3, 6, 11])
 def test_wall_thickness(thickness):
-    assert wall(ring(20, thickness), CENTRE + 20 * directions(32))[0] == pytest.approx(thickness, abs=0.8)
+    contour = CENTRE + 20 * directions(32)
+    for drawn in (contour, contour[::-1]):
+        assert wall_thickness(ring(20, thickness), drawn) == pytest.approx(thickness, abs=0.8)
 
 
 def test_mean_shift_makes_the_lumen_one_cluster_with_a_circle_of_its_size():

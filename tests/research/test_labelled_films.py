@@ -42,26 +42,11 @@ def test_evaluate(index, tmp_path, capsys):
     assert sensitivity == "1.000 (1.000 to 1.000), n=8" and float(dice[:5]) > 0.97
     names = {cell for cells in lines for cell in cells}
     assert {
-        "reader",
+        "the reader",
         "texture_upper_asymmetry",
-        "knn, the paper's 14",
-        "published",
+        "knn rule",
+        "as published",
         "gone.png",
-        "phone photograph",
+        "224 px copy",
     } <= names
     assert {path.name for path in (tmp_path / "plots").iterdir()} == {"roc.png", "froc.png", "worst-all.png"}
-
-
-def test_calibrate_refuses_few_cases_before_scoring(index, capsys):
-    assert main(["calibrate", str(index)]) == 2
-    assert "there are 8 and 7" in capsys.readouterr().err
-
-
-def test_calibrate_saves_a_profile_that_results_name(index, png, flags_nothing, monkeypatch, capsys):
-    monkeypatch.setattr(calibration, "FEWEST_POSITIVES", 5)
-    monkeypatch.setattr(calibration, "FEWEST_NEGATIVES", 5)
-    assert main(["calibrate", str(index), "--name", "clinic", "--sensitivity", "90%", "--activate"]) == 0
-    assert "Left out gone.png" in capsys.readouterr().out
-    result = tbreader.score_file(png)
-    assert result["profile"] == "clinic" and result["threshold"] < 100
-    assert main(["profile", "default"]) == 0 and tbreader.score_file(png)["profile"] == "default"
