@@ -7,6 +7,7 @@ from argparse import Namespace
 from importlib import import_module
 
 from tbreader.cli.arguments import parse
+from tbreader.cli.starting import load_networks_meanwhile, tune_for_a_short_run
 from tbreader.common.errors import InputError, RefusedFilm
 
 REFUSED, WRONG_CALL, UNEXPECTED, INTERRUPTED = 1, 2, 3, 130
@@ -20,6 +21,9 @@ def main(words: list[str] | None = None) -> int:
     if options.command != "train":
         for name in THREAD_LIMITS:
             os.environ.setdefault(name, "1")
+    if options.command in ("score", "report") and words is None:
+        tune_for_a_short_run()
+        load_networks_meanwhile()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

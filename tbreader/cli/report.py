@@ -2,7 +2,8 @@
 
 import sys
 from argparse import Namespace
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from typing import NamedTuple
 
 from tbreader.app.preferences import load_preferences
@@ -14,10 +15,11 @@ from tbreader.engine.assessment import Assessment
 from tbreader.engine.networks import default_models
 from tbreader.engine.scoring.profiles import Profile, load_profile
 from tbreader.films.film import Film
-from tbreader.films.reading import decode_film, describe_film, film_bytes
+from tbreader.films.reading import describe_film, film_bytes
 from tbreader.register.database import RegisterError
 from tbreader.register.register import Register
 from tbreader.register.replay import is_provisional
+from tbreader.reports.display import film_to_show
 from tbreader.reports.given import check_age, given, with_given
 from tbreader.reports.report import Report, report_of_case, report_of_film
 
@@ -37,7 +39,7 @@ def run(options: Namespace) -> int:
     preferences, problem = load_preferences()
     _warn(problem)
     use_language(options.language or preferences.language)
-    opened = _open(options.film, load_profile(default_models(), options.profile))
+    opened = _open(options, load_profile(default_models(), options.profile))
     report = _report(opened, options)
     if report.warnings:
         _warn("The name or ID that was typed is not the one in the film's header. Check whose film this is.")
@@ -71,15 +73,26 @@ def _check_options(options: Namespace) -> None:
     check_age(options.age)
 
 
-def _open(path: Path, profile: Profile) -> Opened:
+def _open(options: Namespace, profile: Profile) -> Opened:
     content, film = b"", None
     try:
-        content = film_bytes(path)
-        film = decode_film(content)
-        evidence = analyse(film, default_models(), spare_core=True)
+        content = film_bytes(options.film)
+        film = film_to_show(content)
+        with ThreadPoolExecutor(1) as pool:
+            analysis = pool.submit(analyse, film, default_models())
+            _import_forms(options)
+        evidence = analysis.result()
     except RefusedFilm as refusal:
         return Opened(content, film, None, refused(refusal.message, profile))
     return Opened(content, film, evidence, assess(evidence, profile))
+
+
+def _import_forms(options: Namespace) -> None:
+    """This takes as long as the analysis. Qt comes last, since PySide reads every later module's source."""
+    import_module("babel.dates")
+    if options.dicom:
+        import_module("tbreader.reports.dicom.content")
+    import_module("tbreader.reports.pages")
 
 
 def _report(opened: Opened, options: Namespace) -> Report:

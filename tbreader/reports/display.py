@@ -9,10 +9,23 @@ from tbreader.engine.analysis import Evidence
 from tbreader.engine.anatomy.chest import Anatomy
 from tbreader.films.film import Film
 from tbreader.films.picture import Picture, shrunk
+from tbreader.films.reading import decode_film, is_dicom
 
 SIDE = 1000  # pixels, along the longer side
 GREY_PERCENTILES = (0.2, 99.8)
 CHEST_MARGIN = 1.06
+
+
+def film_to_show(content: bytes) -> Film:
+    """Decoded no larger than a report needs, unless that would leave out an overlay. Raises RefusedFilm."""
+    film = decode_film(content, for_analysis=True)
+    if not is_dicom(content):
+        return film
+    from tbreader.films import dicom, dicom_overlays  # pydicom is slow to import
+
+    header = dicom.read_dataset(content)
+    has_overlay = any(header.group_dataset(group) for group in dicom_overlays.GROUPS)
+    return decode_film(content) if has_overlay else film
 
 
 def display_picture(film: Film, evidence: Evidence | None) -> Picture:
