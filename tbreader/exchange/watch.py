@@ -18,6 +18,9 @@ BLANK_END_SECONDS = 4  # a file that ends in zeros may have been given its size 
 GIVE_UP_SECONDS = 60  # an incomplete file is then handed over, to be refused where staff can see it
 LOCKED_SECONDS = 10  # a file that cannot be opened for this long is reported
 COARSE_CLOCK_SECONDS = 2.5  # FAT keeps times to 2 s, so a quick overwrite can leave the stamp as it was
+MANY_FILES = 1000
+LONGEST_REST_SECONDS = 3
+REST_FACTOR = 10  # a folder of many files is scanned once in this many times as long as that takes
 BLANK_END = bytes(4096)
 HEADER_BYTES = 4096  # two films differ within these; two stages of one file being written do not
 MOST_HELD = 8  # files in memory at once
@@ -62,6 +65,7 @@ class FolderWatch:
         self._memory = WatchMemory(memory, folder)
         self._existing_until_ns = None if take_existing else time.time_ns()
         self._clock = clock
+        self._next_scan = 0.0
         self._looks: dict[Path, _Look] = {}
         self._locked_since: dict[Path, float] = {}
         self._second_looks: dict[Path, float] = {}  # when to read a file again, though its stamp is the same
@@ -74,7 +78,10 @@ class FolderWatch:
         """
         if not self._is_reachable():
             return TransferCode.FOLDER_UNREACHABLE()
-        present = {path: stamp for path in find_films([self.folder]) if (stamp := stamp_of(path))}
+        is_resting = self._clock() < self._next_scan and not (self._looks or self._locked_since)
+        if is_resting:
+            return None
+        present = self._scan()
         self._memory.begin(present, self._existing_until_ns)
         trouble = None
         errors = []
@@ -94,6 +101,15 @@ class FolderWatch:
         except OSError:
             return False
         return True
+
+    def _scan(self) -> dict[Path, Stamp]:
+        start = self._clock()
+        present = {path: stamp for path in find_films([self.folder]) if (stamp := stamp_of(path))}
+        seconds = self._clock() - start
+        if len(present) > MANY_FILES:
+            self._next_scan = start + min(REST_FACTOR * seconds, LONGEST_REST_SECONDS)
+        self._locked_since = {path: since for path, since in self._locked_since.items() if path in present}
+        return present
 
     def _worth_a_look(self, present: dict[Path, Stamp]) -> list[Path]:
         """Those already being followed, then the oldest of the new ones."""

@@ -12,7 +12,7 @@ from tbreader.common.codes import FilmCode
 from tbreader.common.errors import RefusedFilm
 
 MAX_INFLATED_BYTES = 250_000_000
-INFLATE_STEP = 2**15  # deflate packs at most 1,032 bytes into one, so a step gives at most 34 MB
+INFLATE_STEP = 2**10  # deflate packs at most 1,032 bytes into one, so a step gives about 1 MB at most
 MAX_HEADER_READS = 200_000  # about two for each element; a film has a few hundred elements
 PIXEL_KEYWORDS = {0x7FE00008: "FloatPixelData", 0x7FE00009: "DoubleFloatPixelData", 0x7FE00010: "PixelData"}
 UNDEFINED_LENGTH = 0xFFFFFFFF
@@ -90,12 +90,13 @@ def _file_meta(stream: io.BytesIO) -> FileMetaDataset:
 
 
 def _inflated(packed: memoryview) -> bytes:
+    """Measures the content first, keeping none of it, so that a refusal takes no memory."""
     inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-    content = io.BytesIO()
+    size = 0
     for start in range(0, len(packed), INFLATE_STEP):
-        content.write(inflater.decompress(packed[start : start + INFLATE_STEP]))
-        if content.tell() > MAX_INFLATED_BYTES:
+        size += len(inflater.decompress(packed[start : start + INFLATE_STEP]))
+        if size > MAX_INFLATED_BYTES:
             raise RefusedFilm(FilmCode.INFLATES_TOO_FAR(megabytes=MAX_INFLATED_BYTES // 10**6))
         if inflater.eof:
-            return content.getvalue()
+            return zlib.decompress(packed, -zlib.MAX_WBITS, bufsize=size)
     raise RefusedFilm(FilmCode.DAMAGED())

@@ -99,14 +99,15 @@ def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
     if (real := folder.resolve()) in above:  # a link back up the tree
         return
     try:
-        names = sorted(os.listdir(folder))
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
     except OSError:
         yield folder  # so that it is refused, not passed over
         return
-    for name in names:
-        path = folder / name
-        if path.is_dir():
-            if not name.startswith("."):
+    for entry in entries:
+        path = folder / entry.name
+        if os.path.isdir(path) if entry.is_symlink() else entry.is_dir():  # a looping link is no error
+            if not entry.name.startswith("."):
                 yield from _walk(path, above | {real})
         elif may_be_film(path):
             yield path

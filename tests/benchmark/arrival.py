@@ -40,7 +40,7 @@ def _watching(root):
         folder.mkdir()
         for number in range(count):
             (folder / f"{number}.dcm").touch()
-        watch = FolderWatch(folder, print, root / "watched.json")
+        watch = FolderWatch(folder, print, root / "watched.json", clock=lambda: 0)
         watch.poll()
         rows.append([count, median_ms(watch.poll)])
     return table("A watched folder, ms", ("Files", "One poll"), rows)

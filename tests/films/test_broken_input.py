@@ -176,7 +176,7 @@ def test_a_file_that_inflates_to_gigabytes_is_refused_in_bounded_memory():
     tracemalloc.start()
     try:
         assert refusal_of(content).matches(FilmCode.INFLATES_TOO_FAR)
-        assert tracemalloc.get_traced_memory()[1] < 400e6
+        assert tracemalloc.get_traced_memory()[1] < 20e6
     finally:
         tracemalloc.stop()
 
