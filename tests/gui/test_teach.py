@@ -2,99 +2,149 @@ import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel
+from trainer import click, click_film, drag, sit_quiz, turn_to
 
-from tbreader.gui.film.styles import Style
-from tbreader.gui.panels.calibration_dialog import CalibrationDialog
-from tbreader.gui.panels.network_dialog import NetworkDialog
-
-LEFT = Qt.MouseButton.LeftButton
+from tbreader.app.teach.case_set import Call
+from tbreader.app.viewing.drawing import Style
+from tbreader.gui.teach.builder_page import BuilderPage
+from tbreader.gui.teach.film_page import FilmPage
+from tbreader.gui.teach.population_page import PopulationPage
+from tbreader.gui.teach.quiz_page import QuizPage
+from tbreader.gui.teach.ring_page import RingPage
+from tbreader.gui.teach.signs_page import SignsPage
+from tbreader.gui.teach.threshold_page import ThresholdPage
 
 
 @pytest.fixture
 def window(open_window):
-    window = open_window("teach")
-    window.session.open_demo()
-    window.session.step(1)
-    open_window.settle(window)
-    return window
+    return open_window("teach")
 
 
-def test_thresholds_really_decide_and_leave_the_score_alone(window, qtbot):
-    teach, before = window.workspace, window.session.decision().score
-    lab = teach.viewer.lab
-    assert "TP 1" in teach.cavities.counts.text()
-    true = next(i for i, contour in enumerate(lab.contours) if contour.style is Style.TRUE)
-    chart = teach.cavities.confidence
-    tick = next(tick for tick in chart.plot.ticks if tick.index == true)
-    qtbot.mouseClick(chart, LEFT, pos=chart.position(tick.x).toPoint() - QPoint(0, 2))
-    assert lab.selected is not None and "GICOV" in teach.cavities.why.text()
-    lab.select(true)
-    chart = teach.cavities.charts[lab.contours[true].judgement.candidate.side, "circularity"]
-    assert [tick.index for tick in chart.plot.ticks if tick.selected] == [true]
-    qtbot.mouseClick(chart, LEFT, pos=chart.position(0, 0.8).toPoint() - QPoint(3, 0))
-    assert "TP 0" in teach.cavities.counts.text() and "not round enough" in teach.cavities.why.text()
-    assert Style.MISSED in teach.viewer.legend.styles and window.session.decision().score == before
-    window.switch("review")
-    assert window.workspace.viewer.lab.settings == lab.clinical
+def drawn(viewer):
+    return set(viewer.view.drawing.outlines)
 
 
-def test_a_slider_moves_the_curves_at_once_and_the_seeds_on_release(window, qtbot):
-    lab, slider = window.workspace.viewer.lab, window.workspace.sliders["r_v"]
-    search, gamma = lab.search, lab.limits["left", "gicov"]
-    slider.setSliderDown(True)
-    slider.setValue(90)
-    assert lab.limits["left", "gicov"] > gamma and lab.search is search
-    slider.setSliderDown(False)
-    qtbot.waitUntil(lambda: lab.search is not search, timeout=20_000)
-    assert not np.array_equal(lab.search.thresholded, search.thresholded)
+def visible_words(widget):
+    texts = [
+        part.text()
+        for kind in (QLabel, QAbstractButton)
+        for part in widget.findChildren(kind)
+        if part.isVisible()
+    ]
+    return texts + [box.currentText() for box in widget.findChildren(QComboBox) if box.isVisible()]
 
 
-def test_the_quiz_hides_then_reveals(window, qtbot):
-    teach = window.workspace
-    view = teach.viewer.view
-    teach.quiz.switch.click()
-    assert teach.viewer.legend.styles == []
-    qtbot.mouseClick(
-        view.viewport(), LEFT, pos=view.widget_point(view.opened.true_cavities[0].mean(0)).toPoint()
-    )
-    teach.quiz.reveal.click()
-    assert teach.quiz.text.text() == "You marked 1 of 1 simulated cavities, and 0 other places."
+def test_dragging_the_threshold_crosses_people_out_and_the_default_stays_marked(window):
+    page = turn_to(window, ThresholdPage)
+    usual, default = page.crowd.icons.counts, page.screening.default
+    drag(page.hills, 100)
+    assert sum(page.crowd.icons.counts) == 1000 and page.crowd.icons.counts[1] > usual[1]
+    assert page.hills.plot.default == default and "✓" in page.guide.drag_cue.text()
+    click(page.reset)
+    assert page.crowd.icons.counts == usual and window.state.profile.threshold == default
 
 
-def test_population(open_window, qtbot, png, tmp_path):
-    window = open_window("teach")
-    window.workspace.setCurrentIndex(1)
-    panel, clinical = window.workspace.population, window.session.profile.threshold
-    point = panel.point
-    qtbot.waitUntil(point.isEnabled)
-    qtbot.mouseClick(point.histograms, LEFT, pos=point.histograms.position(0, 0.5).toPoint() - QPoint(3, 0))
-    assert "Sensitivity 100.0%, specificity 0.0%" in point.rates.text()
-    scores = point.scores
-    panel.rule.setCurrentText("lda")
-    panel.subscores.item(0).setCheckState(Qt.CheckState.Unchecked)
-    qtbot.waitUntil(lambda: point.scores is not scores, timeout=30_000)
-    panel.rule.setCurrentIndex(0)
-    for name in ("a_0.png", "b_1.png"):
-        shutil.copy(png, tmp_path / name)
-    panel.load(tmp_path)
-    qtbot.waitUntil(lambda: len(point.scores) == 2 and point.isEnabled(), timeout=30_000)
-    point.set_threshold(100)
-    qtbot.mouseClick(panel.misses.viewport(), LEFT, pos=QPoint(10, 5))
-    open_window.settle(window)
-    assert window.session.current.path.name == "b_1.png" and window.session.profile.threshold == clinical
+def test_each_lesson_fits_a_small_screen_and_leads_to_the_next(window, qtbot):
+    for kind in (ThresholdPage, RingPage, SignsPage):
+        assert isinstance(window.workspace.page, kind)
+        guide = turn_to(window, kind).guide
+        for step in guide.lesson.steps:
+            click(guide.show_me)
+            click(guide.choices[step.question.right])
+            qtbot.wait(20)
+            assert guide.lesson.reached and step.question.because in guide.feedback.text()
+            assert guide.scrolling.verticalScrollBar().maximum() == 0, step.title
+            click(guide.next)
+    assert isinstance(window.workspace.page, QuizPage)
 
 
-def test_the_dialogs_explain_a_refusal(open_window, qtbot, tmp_path):
-    window = open_window("teach")
-    (tmp_path / "l.csv").write_text("file,tb\na.png,1\n")
-    calibration = CalibrationDialog(window, window.session)
-    calibration.labels.setText(str(tmp_path / "l.csv"))
-    calibration.name.setText("clinic")
-    calibration.start.click()
-    qtbot.waitUntil(lambda: "at least 30" in calibration.output.toPlainText())
-    assert not calibration.save.isEnabled()
-    network = NetworkDialog(window, window.session)
-    network.receiving.setChecked(True)
-    network.accept()
-    assert "at least one sender" in network.problem.text() and not window.session.preferences.receiving
+def test_the_ring_lessons_drags_change_the_contours_on_the_film(window):
+    page = turn_to(window, RingPage)
+    assert Style.TRUE in drawn(page.viewer) and not drawn(page.viewer) & {Style.MISSED, Style.FALSE}
+    drag(page.charts["gicov"], page.scene.losing["gicov"])
+    assert Style.MISSED in drawn(page.viewer)
+    page.lesson.go_to(2)
+    for limit, threshold in page.scene.admitting.items():
+        drag(page.charts[limit], threshold)
+    assert {Style.TRUE, Style.FALSE} <= drawn(page.viewer)
+
+
+def test_the_quiz_says_the_same_of_every_case_and_ends_with_the_missed_ones(window):
+    page = turn_to(window, QuizPage)
+    page.quiz.start("Ada Example")
+    screens = set()
+    for _ in page.quiz.case_set.cases[1:]:
+        assert drawn(page.sitting.viewer) == set()
+        screens.add(tuple(text for text in visible_words(window) if text != page.sitting.title.text()))
+        click(page.sitting.calls[Call.NORMAL])
+        click(page.sitting.next)
+    assert len(screens) == 1
+    page.quiz.abandon()
+    first = page.quiz.case_set.cases[0]
+    sit_quiz(page, "Bo Sample", lambda case: case is first, Call.OTHER)
+    results = page.results
+    assert (results.results.rowCount(), results.missed.rowCount()) == (1, 1)
+    results.missed.selectRow(0)
+    assert drawn(results.viewer) == {Style.MISSED}
+
+
+def test_a_set_built_from_dropped_films_reaches_the_quiz(window, films, qtbot):
+    page = turn_to(window, BuilderPage)
+    window.open_paths([films])
+    turn_to(window, BuilderPage)
+    assert page.cases.count() == 2 and "c.dcm" in page.problem.text()
+    qtbot.keyClicks(page.title, "Two films")
+    for index in range(2):
+        page.cases.setCurrentRow(index)
+        qtbot.keyClick(page.answer, Qt.Key.Key_Down)
+    click(page.use_in_quiz)
+    assert [case.answer for case in window.workspace.page.quiz.case_set.cases] == [Call.TB, Call.TB]
+
+
+def test_one_film_explains_its_rings_and_its_subscores(window, qtbot):
+    window.open_demo()
+    page = turn_to(window, FilmPage)
+    lab = page.shelf.lab
+    click_film(page.viewer, page.shelf.truth.cavities[0].mean(axis=0))
+    assert "Accepted" in page.cavities.why.text() and "(TP) 1" in page.cavities.tally.text()
+    selected = lab.selected
+    chart = page.cavities.charts[lab.contours[selected].judgement.candidate.side, "gicov"]
+    lab.select(None)
+    tick = next(tick for tick in chart.plot.ticks if tick.index == selected)
+    click(chart, chart.position(tick.x) - QPointF(0, 3))
+    assert lab.selected == selected and not lab.adjusted
+
+    qtbot.keyClick(page.cavities.method, Qt.Key.Key_Down)
+    turn_to(window, FilmPage)
+    search, handle = lab.search, page.cavities.shen.sliders["r_v"].handle
+    handle.setSliderDown(True)
+    handle.setValue(80)
+    assert search.published and lab.settings.parameters.r_v == 0.8 and not lab.searching
+    handle.setSliderDown(False)
+    qtbot.waitUntil(lambda: lab.search is not search, timeout=60_000)
+
+    page.panels.setCurrentWidget(page.breakdown)
+    qtbot.wait(20)
+    rows = page.breakdown.describing
+    click(rows, rows.row_box(0).center())
+    assert page.viewer.view.drawing.heatmap_title == rows.rows[0].title
+
+
+def test_a_population_keeps_its_details_behind_more_and_opens_a_missed_film(window, png, tmp_path):
+    page = turn_to(window, PopulationPage)
+    assert not page.more.isVisible()
+    click(page.more_switch)
+    assert page.more.froc.isVisible() and len(page.more.ticks) == 16
+    scores = page.lab.screening.scores
+    page.more.ticks["texture_upper"].click()
+    assert not np.array_equal(turn_to(window, PopulationPage).lab.screening.scores, scores)
+    shutil.copy(png, tmp_path / "a_0.png")
+    shutil.copy(png, tmp_path / "b_1.png")
+    page.load(tmp_path)
+    turn_to(window, PopulationPage).lab.screening.show_scores(np.array([10.0, 20.0]), np.array([False, True]))
+    drag(page.hills, 60)
+    click(page.misses.viewport(), QPointF(10, 5))
+    shelf = turn_to(window, FilmPage).shelf
+    assert shelf.title(shelf.index) == "b_1.png"

@@ -162,7 +162,7 @@ class Breakdown:
         def work(job: Job) -> dict[str, Subscore]:
             from tbreader.engine.subscores.published import published_subscores  # slow to import
 
-            return published_subscores(evidence.anatomy, default_models())
+            return published_subscores(evidence.anatomy, evidence.maps, default_models())
 
         self._job = self._background.start(work, self._measured, self._failed, Priority.URGENT)
 

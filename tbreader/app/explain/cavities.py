@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from tbreader.app.events import Event
 from tbreader.app.explain.outcomes import Contour, Known, Outcome
+from tbreader.app.explain.scaled_chart import on_log_axis
 from tbreader.app.tasks import Job, Priority, Tasks
 from tbreader.common.arrays import Array, Points, Side
 from tbreader.common.geometry import area, contains
 from tbreader.engine.analysis import Evidence
+from tbreader.engine.cavities.candidates import CavitySearch
 from tbreader.engine.cavities.decision import BayesChart, decide_cavities
-from tbreader.engine.cavities.search import CavitySearch
 from tbreader.engine.cavities.settings import CavitySettings, Limit, Rule
 from tbreader.films.picture import Picture
 
@@ -35,7 +36,7 @@ class CavityLab:
         self.problem = ""  # why that search failed
         self.contours: list[Contour] = []
         self.missed: list[Points] = []
-        self.charts: dict[ChartKey, BayesChart] = {}
+        self.charts: dict[ChartKey, BayesChart] = {}  # ours are on logarithmic axes
         self.selected: int | None = None
         self._background = background
         self._as_published: CavitySearch | None = None
@@ -87,9 +88,10 @@ class CavityLab:
         reference: Sequence[Points] | None = None,
         confirmed: Sequence[Points] = (),
         rejected: Sequence[Points] = (),
+        doubtful: Sequence[Points] = (),
     ) -> None:
         """Takes up a film, or none, and what is `Known` of it. Another film starts from the defaults."""
-        self.known = Known(reference, confirmed, rejected)
+        self.known = Known(reference, confirmed, rejected, doubtful)
         if evidence is not self.evidence:
             self.evidence = evidence
             self._as_published = None
@@ -199,9 +201,10 @@ class CavityLab:
         self.contours, self.missed, self.charts = [], [], {}
         if self.search:
             decision = decide_cavities(self.search, self.settings)
-            self.charts = dict(decision.charts)
             self.contours, self.missed = self.known.compare(decision.judgements)
-            for key, chart in self.charts.items():
+            for key, chart in decision.charts.items():
                 if key not in self.settings.dragged:
                     self._defaults[key] = chart.threshold
+                model = self.search.measure_models.get(key[1])
+                self.charts[key] = on_log_axis(chart, model, self._defaults[key]) if model else chart
         self.changed.emit()

@@ -1,8 +1,11 @@
 """The cavity panel's sentences. Plain words come first, and the paper's terms after them."""
 
+import numpy as np
+
 from tbreader.app.explain.cavities import CIRCLES_STAGE, CavityLab, ChartKey, Outcome
 from tbreader.common.language import mark, tr
-from tbreader.engine.cavities.decision import SMALLEST_MM, Failure, Judgement
+from tbreader.engine.cavities.judgement import Failure, Judgement
+from tbreader.engine.cavities.phases import SMALLEST_MM
 from tbreader.engine.cavities.settings import Rule
 
 RULE_TITLES: dict[Rule, str] = {
@@ -11,11 +14,11 @@ RULE_TITLES: dict[Rule, str] = {
     "circularity": mark("Round alone (circularity)"),
 }
 PARAMETER_TITLES = {
-    "r_v": mark("Share of a cavity's rim that must be an edge (r_v): {value:.0%}"),
-    "p_v": mark("Chance that any point lies on an edge (p_v): {value:.0%}"),
-    "r_m": mark("Share of the rim that may be off the circle (r_m): {value:.0%}"),
-    "p_m": mark("Chance that any point is off the circle (p_m): {value:.0%}"),
-    "c_m": mark("Confidence in the longest radius (c_m): {value:.0%}"),
+    "r_v": mark("Least rim on an edge (r_v): {value:.0%}"),
+    "p_v": mark("Chance of an edge (p_v): {value:.0%}"),
+    "r_m": mark("Most rim off the circle (r_m): {value:.0%}"),
+    "p_m": mark("Chance of being off it (p_m): {value:.0%}"),
+    "c_m": mark("Trust in the longest radius (c_m): {value:.0%}"),
 }
 STAGE_TITLES = {
     "": mark("The film"),
@@ -25,12 +28,12 @@ STAGE_TITLES = {
     CIRCLES_STAGE: mark("4. Circles that shrink to edges (snakes)"),
 }
 CHART_TITLES: dict[ChartKey, str] = {
-    ("right", "gicov"): mark("Right lung: clear edge (GICOV) over {threshold:.1f}"),
-    ("left", "gicov"): mark("Left lung: clear edge (GICOV) over {threshold:.1f}"),
-    ("right", "circularity"): mark("Right lung: out of round (circularity) under {threshold:.2f}"),
-    ("left", "circularity"): mark("Left lung: out of round (circularity) under {threshold:.2f}"),
-    ("right", "clavicular_gicov"): mark("Right clavicle: clear edge (GICOV) over {threshold:.1f}"),
-    ("left", "clavicular_gicov"): mark("Left clavicle: clear edge (GICOV) over {threshold:.1f}"),
+    ("right", "gicov"): mark("Right lung: clear edge (GICOV) over {threshold}"),
+    ("left", "gicov"): mark("Left lung: clear edge (GICOV) over {threshold}"),
+    ("right", "circularity"): mark("Right lung: out of round (circularity) under {threshold}"),
+    ("left", "circularity"): mark("Left lung: out of round (circularity) under {threshold}"),
+    ("right", "clavicular_gicov"): mark("Right clavicle: clear edge (GICOV) over {threshold}"),
+    ("left", "clavicular_gicov"): mark("Left clavicle: clear edge (GICOV) over {threshold}"),
 }
 FAILURES = {
     Failure.SIZE: mark("It is not over {smallest:.0f} mm wide."),
@@ -39,6 +42,11 @@ FAILURES = {
     Failure.DUPLICATE: mark("Another contour already marks this place."),
     Failure.PHASE_NOT_RUN: mark("A cavity was already found by this clavicle."),
 }
+
+
+def figure(value: float) -> str:
+    """To three digits at any size, since thresholds differ a thousandfold between lungs."""
+    return np.format_float_positional(value, 3, fractional=False, trim="-")
 
 
 def tally_words(lab: CavityLab) -> str:
@@ -57,21 +65,28 @@ def tally_words(lab: CavityLab) -> str:
     else:
         sentences = [tr("The network proposes no ring on this film, so there is none to test.")]
     if lab.known.has_content:
-        against = tr("True (TP) {true}, false (FP) {false}, missed {missed}.")
-        counts = {"true": lab.count(Outcome.TRUE), "false": lab.count(Outcome.FALSE)}
-        sentences.append(against.format(**counts, missed=len(lab.missed)))
+        sentences.append(truth_words(lab))
     if lab.searching:
         sentences.append(tr("Searching as published…"))
     return " ".join(sentences)
 
 
+def truth_words(lab: CavityLab) -> str:
+    """The accepted rings against the true cavities."""
+    return tr("True (TP) {true}, false (FP) {false}, missed {missed}.").format(
+        true=lab.count(Outcome.TRUE), false=lab.count(Outcome.FALSE), missed=len(lab.missed)
+    )
+
+
 def selection_words(lab: CavityLab) -> str:
     """Why the selected ring was accepted or rejected; without one, how to read the charts."""
     if lab.selected is None:
-        return tr(
-            "Orange: cavities. Blue: other rings. Each tick is a ring, accepted when it lies on the lit "
-            "side of both its charts. Drag a line, or click a tick. The TB score does not change."
+        hint = tr(
+            "Orange: cavities. Blue: other rings. Each tick is a ring, accepted (with a head) when it lies on "
+            "the lit side of both its charts. Drag a line, or click a tick. The TB score does not change."
         )
+        greyed = tr("Grey ticks are too small, or repeat another.")
+        return f"{hint} {greyed}" if any(contour.is_set_aside for contour in lab.contours) else hint
     judged = lab.contours[lab.selected].judgement
     reasons = [tr(FAILURES[failure]).format(smallest=SMALLEST_MM) for failure in judged.failures]
     outcome = tr("Accepted as a cavity.") if judged.accepted else tr("Rejected.")

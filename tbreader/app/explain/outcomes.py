@@ -6,8 +6,11 @@ from enum import Enum, auto
 
 from tbreader.common.arrays import Points
 from tbreader.common.geometry import centroid, contains
-from tbreader.engine.cavities.decision import Judgement
+from tbreader.engine.cavities.judgement import Failure, Judgement
+from tbreader.engine.cavities.settings import Limit
 from tbreader.engine.cavities.tally import match
+
+CHARTED_FAILURES: dict[Limit, Failure] = {"gicov": Failure.GICOV, "circularity": Failure.CIRCULARITY}
 
 
 class Outcome(Enum):
@@ -27,6 +30,11 @@ class Contour:
     outcome: Outcome
     judgement: Judgement
 
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether it is rejected for a reason that no chart shows, as only the published method does."""
+        return any(failure not in CHARTED_FAILURES.values() for failure in self.judgement.failures)
+
 
 @dataclass(frozen=True)
 class Known:
@@ -35,6 +43,7 @@ class Known:
     reference: Sequence[Points] | None = None  # all of the film's cavities; None if it was never labelled
     confirmed: Sequence[Points] = ()  # or drawn, by the reader
     rejected: Sequence[Points] = ()
+    doubtful: Sequence[Points] = ()  # may be cavities, so a contour there is neither true nor false
 
     @property
     def has_content(self) -> bool:
@@ -53,7 +62,8 @@ class Known:
                 outcome = Outcome.FALSE
             else:
                 (is_hit,), missed = match([centre], missed)
-                unmatched = Outcome.ACCEPTED if self.reference is None else Outcome.FALSE
+                is_open = self.reference is None or any(contains(place, centre) for place in self.doubtful)
+                unmatched = Outcome.ACCEPTED if is_open else Outcome.FALSE
                 outcome = Outcome.TRUE if is_hit else unmatched
             contours.append(Contour(judged.candidate.contour, outcome, judged))
         return contours, missed

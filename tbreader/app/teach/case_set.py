@@ -1,4 +1,4 @@
-"""A set of cases for the quiz, and the pack that carries it. It holds nothing that names a person or a file."""
+"""A set of cases for the quiz, and its pack. Nothing in it names a person or a file."""
 
 import io
 from collections.abc import Iterable, Sequence

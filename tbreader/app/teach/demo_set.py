@@ -2,7 +2,7 @@
 
 from tbreader.app.demo import demo_path
 from tbreader.app.teach.case_set import Call, CaseSet, anonymous_case
-from tbreader.app.teach.painting import Patch, Ring, painted
+from tbreader.app.teach.painting import Patch, Ring, Sign, painted
 from tbreader.common.language import mark, tr
 from tbreader.engine.analysis import analyse
 from tbreader.engine.networks import default_models
@@ -14,15 +14,15 @@ ABOUT = mark(
     "Signs of TB were painted into some of the cases."
 )
 # Each case's signs, and a gamma, so that a painted case cannot be told by flicking between two.
-CASES: tuple[tuple[tuple[Ring | Patch, ...], float], ...] = (
-    ((Ring((0.72, 0.265), 17, 5),), 1.2),
-    ((Ring((0.33, 0.14), 13, 4),), 1.6),
-    ((Patch((0.65, 0.135), 30),), 1.4),
-    ((Ring((0.32, 0.28), 15, 3), Ring((0.73, 0.25), 12, 7)), 1.8),
-    ((Patch((0.33, 0.14), 30), Ring((0.71, 0.5), 13, 4)), 1.3),
-    ((), 1.1),
-    ((), 1.5),
-    ((), 1.9),
+CASES: tuple[tuple[tuple[Sign, ...], float], ...] = (
+    ((Ring((0.72, 0.265), 17, 5),), 0.9),
+    ((Ring((0.33, 0.14), 13, 4),), 1.1),
+    ((Patch((0.65, 0.135), 30),), 1.0),
+    ((Ring((0.32, 0.28), 15, 3), Ring((0.73, 0.25), 12, 7)), 1.2),
+    ((Patch((0.33, 0.14), 30), Ring((0.71, 0.5), 13, 4)), 0.95),
+    ((), 0.85),
+    ((), 1.05),
+    ((), 1.15),
 )
 
 

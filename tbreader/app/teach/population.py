@@ -121,11 +121,13 @@ class PopulationLab:
         from tbreader.research.labels.index import labelled_films  # these two are slow to import
         from tbreader.research.site_films import score_site
 
-        site = score_site(labelled_films(path), profile, "tb", lambda *counts: job.tell(self._count, *counts))
+        cases = labelled_films(path)
+        site = score_site(cases, profile, "tb", lambda *counts: job.tell(self._count, *counts))
         if not site.population.has_both_classes:
             raise InputError(tr("There must be readable films both with and without TB."))
         description = tr("Your films: {count}. Not readable: {refused}.")
-        paths = [case.path for case, _ in site.tested]
+        refused = {case.path for case, _ in site.refusals}
+        paths = [case.path for case in cases if case.tb is not None and case.path not in refused]
         return Source(
             site.population, description.format(count=len(paths), refused=len(site.refusals)), paths
         )

@@ -3,10 +3,12 @@
 import math
 from functools import partial
 
-from tbreader.app.explain.cavities import CavityLab
+from tbreader.app.explain.cavities import CavityLab, ChartKey
+from tbreader.app.explain.cavity_words import figure
 from tbreader.app.explain.outcomes import Outcome
 from tbreader.app.teach.lesson import Goal, Lesson, Question, Step
 from tbreader.app.teach.ring_scene import RingScene
+from tbreader.app.teach.specimens import show_in_lab
 from tbreader.common.language import tr
 from tbreader.engine.cavities.settings import Limit
 
@@ -17,8 +19,7 @@ RAISED_PRIOR = 10  # times the usual
 
 def ring_lesson(lab: CavityLab, scene: RingScene) -> Lesson:
     """Puts the scene's film in the lab. The figures in its sentences are that film's."""
-    truth = scene.specimen.truth
-    lab.show(scene.specimen.evidence, truth.cavities if truth else None)
+    show_in_lab(lab, scene.specimen.evidence, scene.specimen.truth)
     steps = [make(lab, scene) for make in (_edge, _roundness, _look_alike, _prior)]
     return Lesson(steps, lambda step: lab.reset(), lab.changed)
 
@@ -85,7 +86,7 @@ def _look_alike(lab: CavityLab, scene: RingScene) -> Step:
         drag=drags[tuple(scene.admitting)],
         watch=tr("Ring B on the film. Its yellow dots turn into a blue “False” outline."),
         meaning=tr(
-            "Ribs, vessels and masses can frame a dark patch by chance. Ask for too little, and it is called "
+            "Ribs, vessels and spots can frame a dark patch by chance. Ask for too little, and it is called "
             "a cavity. The orange curve is cavities, and the blue one is such look-alikes."
         ),
         question=Question(
@@ -100,7 +101,7 @@ def _look_alike(lab: CavityLab, scene: RingScene) -> Step:
 
 
 def _prior(lab: CavityLab, scene: RingScene) -> Step:
-    key = (scene.side, "gicov")
+    key: ChartKey = (scene.side, "gicov")
     raised = math.log(RAISED_PRIOR)
     usual = lab.charts[key].threshold
     lab.set_eagerness(raised)
@@ -108,12 +109,14 @@ def _prior(lab: CavityLab, scene: RingScene) -> Step:
     lab.reset()
     return Step(
         title=tr("Each lung has its own line"),
-        drag=tr("The slider, to the right, up to {factor} times the usual.").format(factor=RAISED_PRIOR),
-        watch=tr("The orange curves grow, and the lines follow the crossing by themselves."),
+        drag=tr("The slider, to the right, until it says \N{MULTIPLICATION SIGN} {factor}.").format(
+            factor=RAISED_PRIOR
+        ),
+        watch=tr("The blue curves shrink, and the lines follow the crossing by themselves."),
         meaning=tr(
             "The network first judges how likely a cavity is in this lung (the prior). The likelier it is, "
-            "the less proof a ring needs: here the upper line goes from {usual:.1f} to {eager:.1f}."
-        ).format(usual=usual, eager=eager),
+            "the less proof a ring needs: here the upper line goes from {usual} to {eager}."
+        ).format(usual=figure(usual), eager=figure(eager)),
         question=Question(
             tr("The same faint ring lies in a diseased lung and in a clear one. Where is it marked sooner?"),
             (tr("In the diseased lung"), tr("In the clear lung"), tr("It makes no difference")),

@@ -2,17 +2,30 @@
 
 from dataclasses import dataclass
 
-from tbreader.app.explain.outcomes import Contour, Known, Outcome
-from tbreader.app.teach.specimens import TEACHING_CASES, Specimen, teaching_case
+from tbreader.app.demo import demo_path
+from tbreader.app.explain.outcomes import CHARTED_FAILURES, Known, Outcome
+from tbreader.app.explain.scaled_chart import on_log_axis
+from tbreader.app.teach.painting import Gap, Ring, Truth, painted
+from tbreader.app.teach.specimens import Specimen, examined
 from tbreader.common.arrays import Side
 from tbreader.common.errors import InputError
 from tbreader.common.geometry import contains
 from tbreader.common.language import tr
-from tbreader.engine.cavities.decision import BayesChart, Failure, decide_cavities
+from tbreader.engine.cavities.decision import decide_cavities
+from tbreader.engine.cavities.judgement import BayesChart, Judgement
 from tbreader.engine.cavities.settings import CavitySettings, Limit
+from tbreader.films.reading import read_film
 
-FAILURE_OF: dict[Limit, Failure] = {"gicov": Failure.GICOV, "circularity": Failure.CIRCULARITY}
-CLEARANCE = 0.03  # of a chart's span: how far past a tick the line is put
+CLEARANCE = 0.03  # of a chart's axis: how far past a tick the line is put
+# A cavity and a look-alike in one lung. Which pair the networks propose depends on their training.
+FILMS = (
+    (Ring((0.65, 0.135), 17, 4, 0.5), Gap((0.72, 0.26), 20, 4)),
+    (Ring((0.34, 0.14), 18, 3, 0.6), Gap((0.31, 0.28), 18, 3)),
+    (Ring((0.66, 0.14), 21, 6, 0.6), Gap((0.72, 0.27), 20, 5)),
+    (Ring((0.34, 0.14), 21, 6, 0.6), Gap((0.31, 0.28), 20, 4)),
+    (Ring((0.33, 0.25), 22, 4, 0.7),),
+    (Ring((0.68, 0.175), 24, 5, 0.7),),
+)
 
 
 @dataclass(frozen=True)
@@ -28,52 +41,54 @@ class RingScene:
 
 
 def ring_scene() -> RingScene:
-    """From the first teaching case that shows both, since which one does depends on the models."""
-    for title in TEACHING_CASES:
-        if scene := scene_on(teaching_case(title)):
+    """From the first of FILMS that shows both."""
+    demo = read_film(demo_path())
+    for signs in FILMS:
+        if scene := scene_on(examined(*painted(demo, signs))):
             return scene
-    raise InputError(tr("With these models, no teaching case has both a true and a false ring to show."))
+    raise InputError(tr("With these models, no teaching film has both a true and a false ring to show."))
 
 
 def scene_on(specimen: Specimen) -> RingScene | None:
-    """None unless every painted cavity is found, and one has a rejected look-alike in its lung."""
+    """None unless the painted cavity is found, nothing false is, and its lung has a rejected look-alike."""
     if specimen.evidence is None or specimen.truth is None:
         return None
-    decision = decide_cavities(specimen.evidence.cavities, CavitySettings())
-    contours, missed = Known(specimen.truth.cavities).compare(decision.judgements)
-    found = [index for index, contour in enumerate(contours) if contour.outcome is Outcome.TRUE]
-    if missed or not found or any(contour.outcome is Outcome.FALSE for contour in contours):
+    search, truth = specimen.evidence.cavities, specimen.truth
+    decision = decide_cavities(search, CavitySettings())
+    contours, _ = Known(truth.cavities, doubtful=truth.doubtful).compare(decision.judgements)
+    outcomes = [contour.outcome for contour in contours]
+    if Outcome.TRUE not in outcomes or Outcome.FALSE in outcomes:
         return None
-    side = contours[found[0]].judgement.candidate.side
-    charts = {limit: decision.charts[side, limit] for limit in FAILURE_OF}
-    losing = {limit: _past(chart, found[0], accepting=False) for limit, chart in charts.items()}
-    for index in _look_alikes(contours, side, specimen):
-        failed = [limit for limit in charts if FAILURE_OF[limit] in contours[index].judgement.failures]
-        admitting = {limit: _past(charts[limit], index, accepting=True) for limit in failed}
-        drags = [*losing.items(), *admitting.items()]
-        if all(charts[limit].x[0] <= threshold <= charts[limit].x[-1] for limit, threshold in drags):
-            return RingScene(specimen, side, found[0], index, losing, admitting)
-    return None
+    cavity = outcomes.index(Outcome.TRUE)
+    side = search.candidates[cavity].side
+    look_alikes = [
+        index for index, judged in enumerate(decision.judgements) if _is_look_alike(judged, side, truth)
+    ]
+    if not look_alikes:
+        return None
+    look_alike = max(look_alikes, key=lambda index: decision.judgements[index].confidence)
+    losing, admitting = {}, {}
+    for limit, failure in CHARTED_FAILURES.items():
+        chart = decision.charts[side, limit]
+        chart = on_log_axis(chart, search.measure_models[limit], chart.threshold)
+        losing[limit] = _past(chart, cavity, accepting=False)
+        if failure in decision.judgements[look_alike].failures:
+            admitting[limit] = _past(chart, look_alike, accepting=True)
+    return RingScene(specimen, side, cavity, look_alike, losing, admitting)
 
 
-def _look_alikes(contours: list[Contour], side: Side, specimen: Specimen) -> list[int]:
-    """Rings clear of the painted ones that only the thresholds reject, the nearest misses first."""
-    painted = specimen.truth.lesions if specimen.truth else []
-
-    def qualifies(contour: Contour) -> bool:
-        judged = contour.judgement
-        is_clear = not any(contains(lesion, point) for lesion in painted for point in contour.points)
-        by_thresholds = not judged.accepted and set(judged.failures) <= set(FAILURE_OF.values())
-        return judged.candidate.side == side and by_thresholds and is_clear
-
-    def distance(index: int) -> tuple[int, float]:
-        return len(contours[index].judgement.failures), -contours[index].judgement.confidence
-
-    return sorted((index for index, contour in enumerate(contours) if qualifies(contour)), key=distance)
+def _is_look_alike(judged: Judgement, side: Side, truth: Truth) -> bool:
+    """Surely no cavity, and with an edge that some threshold would pass."""
+    ring = judged.candidate
+    hollows = [*truth.cavities, *truth.doubtful]
+    is_clear = not any(
+        contains(hollow, point) for hollow in hollows for point in (ring.centre, *ring.contour)
+    )
+    return ring.side == side and not judged.accepted and ring.gicov > 0 and is_clear
 
 
 def _past(chart: BayesChart, index: int, accepting: bool) -> float:
     """A threshold just to one side of a ring's tick."""
     position = next(tick.position for tick in chart.ticks if tick.index == index)
-    step = CLEARANCE * float(chart.x[-1] - chart.x[0])
-    return position - step if accepting == chart.accepts_above else position + step
+    factor = float(chart.x[-1] / chart.x[0]) ** CLEARANCE
+    return float(position / factor if accepting == chart.accepts_above else position * factor)

@@ -1,7 +1,7 @@
 """Free exploration of one film at a time, with a self-test that hides the answers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from tbreader.app.teach.specimens import (
     Specimen,
     examined,
     labelled_truth,
+    show_in_lab,
     teaching_case,
 )
 from tbreader.common.arrays import Array
@@ -51,13 +52,14 @@ class Shelf:
         self._state = state
         self._labelled: dict[Path, list[LabelledLesion]] = {}
         self._job: Job | None = None
+        self._listings = 0
         state.profile_changed.connect(self._publish)
         state.preferences_changed.connect(self.changed.emit)
 
     @property
     def loading(self) -> bool:
-        """Whether the chosen film is still being opened."""
-        return self._job is not None
+        """Whether films are still being listed, or the chosen one opened."""
+        return self._job is not None or self._listings > 0
 
     @property
     def caption(self) -> str:
@@ -95,8 +97,9 @@ class Shelf:
 
     def add(self, paths: Sequence[Path]) -> None:
         """Lists these files, and the films in these folders, and opens the first."""
+        self._listings += 1
         self._state.tasks.start(
-            lambda job: [film.resolve() for film in find_films(paths)], self._found, self._state.warnings.show
+            lambda job: [film.resolve() for film in find_films(paths)], self._found, self._not_found
         )
 
     def use_findings(self, path: Path) -> None:
@@ -146,11 +149,17 @@ class Shelf:
 
     def _found(self, films: list[Path]) -> None:
         if not films:
-            self._state.warnings.show(tr("There are no films there."))
+            self._not_found(tr("There are no films there."))
             return
+        self._listings -= 1
         listed = {item.path for item in self.items}
         self.items += [Item(film.name, film) for film in dict.fromkeys(films) if film not in listed]
         self.open([item.path for item in self.items].index(films[0]))
+
+    def _not_found(self, reason: str) -> None:
+        self._listings -= 1
+        self._state.warnings.show(reason)
+        self.changed.emit()
 
     def _take_findings(self, labelled: dict[Path, list[LabelledLesion]]) -> None:
         self._labelled |= labelled
@@ -163,11 +172,11 @@ class Shelf:
         self.set_testing(self.marks is not None)
 
     def _refuse(self, reason: str) -> None:
-        self._show(replace(self.specimen, refusal=reason))
+        self._show(Specimen(refusal=reason))
 
     def _publish(self) -> None:
         evidence = None if self.asking else self.specimen.evidence
-        self.lab.show(evidence, self.truth.cavities if self.truth else None)
+        show_in_lab(self.lab, evidence, self.truth)
         self.breakdown.show(evidence, self._state.profile)
         self.changed.emit()
 

@@ -22,7 +22,7 @@ def scores_from(kept: Collection[str], films: Population, combination: Combinati
 
 
 class Signs:
-    """Whichever subscores are in use, the threshold is set so that the same share of the healthy is flagged."""
+    """Whichever subscores are in use, the threshold flags the same share of the healthy."""
 
     def __init__(self, films: Population, combination: Combination) -> None:
         self.changed: Event[[]] = Event()

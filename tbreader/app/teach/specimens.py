@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tbreader.app.demo import demo_path
+from tbreader.app.explain.cavities import CavityLab
 from tbreader.app.teach.painting import Ring, Truth, painted
 from tbreader.common.errors import RefusedFilm
 from tbreader.common.language import mark
@@ -13,12 +14,15 @@ from tbreader.films.film import Film
 from tbreader.films.reading import read_film
 from tbreader.research.labels.outlines import FINDINGS_FILE, LabelledLesion, cavity_outlines
 
-SIMULATED = mark("SIMULATED teaching case: cavities painted into the demo film, whose masses are not TB.")
+SIMULATED = mark(
+    "SIMULATED teaching case: TB painted into the demo film, whose round masses are real and not TB."
+)
+# Large enough for the method as published, which misses most small cavities.
 TEACHING_CASES: dict[str, tuple[Ring, ...]] = {
-    mark("One cavity"): (Ring((0.28, 0.27), 17, 5),),
-    mark("A cavity in the left lung"): (Ring((0.72, 0.27), 17, 5),),
-    mark("Behind a clavicle"): (Ring((0.29, 0.175), 15, 5),),
-    mark("Thin and thick walls"): (Ring((0.25, 0.3), 20, 2.5), Ring((0.71, 0.25), 13, 8)),
+    mark("One cavity"): (Ring((0.33, 0.25), 22, 3, 0.7),),
+    mark("Behind a clavicle"): (Ring((0.31, 0.17), 24, 5),),
+    mark("In the left lung"): (Ring((0.68, 0.175), 20, 3),),
+    mark("Thin and thick walls"): (Ring((0.34, 0.14), 24, 3), Ring((0.68, 0.175), 25, 8)),
 }
 
 
@@ -43,6 +47,14 @@ def examined(film: Film, truth: Truth | None = None) -> Specimen:
 def teaching_case(title: str) -> Specimen:
     """One of TEACHING_CASES, painted and analysed."""
     return examined(*painted(read_film(demo_path()), TEACHING_CASES[title]))
+
+
+def show_in_lab(lab: CavityLab, evidence: Evidence | None, truth: Truth | None) -> None:
+    """With the film's true cavities, if they are known."""
+    if truth is None:
+        lab.show(evidence)
+    else:
+        lab.show(evidence, truth.cavities, doubtful=truth.doubtful)
 
 
 def labelled_truth(labelled: list[LabelledLesion]) -> Truth:

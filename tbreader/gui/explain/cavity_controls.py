@@ -3,13 +3,13 @@
 import math
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from tbreader.app.explain.cavities import CavityLab
 from tbreader.app.explain.cavity_words import PARAMETER_TITLES, STAGE_TITLES
 from tbreader.common.language import tr
 from tbreader.gui.explain.sliders import TitledSlider
-from tbreader.gui.widgets import choice, column, label
+from tbreader.gui.widgets import choice, column, label, panel
 
 PERCENT_RANGE = (5, 95)
 EAGERNESS_STEP = 0.1  # log odds
@@ -29,7 +29,7 @@ class PriorSlider(TitledSlider):
         """Follows the lab."""
         eagerness = self._lab.settings.eagerness
         factor = float(f"{math.exp(eagerness):.2g}")
-        title = tr("How strongly a cavity is expected (prior): {factor:g} times the usual")
+        title = tr("How strongly a cavity is expected (prior): \N{MULTIPLICATION SIGN} {factor:g}")
         self.show_value(round(eagerness / EAGERNESS_STEP), title.format(factor=factor))
 
 
@@ -47,7 +47,19 @@ class ShenControls(QWidget):
         }
         for slider in self.sliders.values():
             slider.handle.sliderReleased.connect(lab.search_again)
-        self.setLayout(column(label(tr("Stage of the search to show")), self.stage, *self.sliders.values()))
+        self._parts = [
+            panel(column(label(tr("Stage of the search to show")), self.stage)),
+            *self.sliders.values(),
+        ]
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(2)
+
+    def arrange(self, columns: int) -> None:
+        """Lays the controls out in so many columns."""
+        for index, part in enumerate(self._parts):
+            self._grid.removeWidget(part)
+            self._grid.addWidget(part, *divmod(index, columns))
 
     def refresh(self) -> None:
         """Follows the lab."""

@@ -1,7 +1,7 @@
 """Each lung's Bayes curves, whose thresholds decide which rings are cavities."""
 
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFormLayout, QGridLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QWidget
 
 from tbreader.app.explain.cavities import CavityLab
 from tbreader.app.explain.cavity_words import CHART_TITLES, RULE_TITLES, selection_words, tally_words
@@ -12,7 +12,7 @@ from tbreader.gui.explain.cavity_controls import PriorSlider, ShenControls
 from tbreader.gui.widgets import button, choice, column, label, panel, row, scrolling
 
 TWO_COLUMNS_FROM = 32  # the panel's width, in lines of text
-EXPLANATION_LINES = 4  # kept free, so that the charts do not move under a drag
+EXPLANATION_LINES = 6  # of one column, kept free, so that the charts do not move under a drag
 
 
 class CavityPanel(QWidget):
@@ -21,7 +21,7 @@ class CavityPanel(QWidget):
     def __init__(self, lab: CavityLab) -> None:
         super().__init__()
         self._lab = lab
-        methods = [(tr("Ours: the network proposes rings"), False), (tr("As published (Shen)"), True)]
+        methods = [(tr("Ours (network and Bayes)"), False), (tr("As published (Shen)"), True)]
         self.method = choice(methods, lambda: lab.use_published(self.method.currentData()))
         rules = [(tr(title), rule) for rule, title in RULE_TITLES.items()]
         self.rule = choice(rules, lambda: lab.set_rule(self.rule.currentData()))
@@ -30,19 +30,20 @@ class CavityPanel(QWidget):
         self.prior, self.shen = PriorSlider(lab), ShenControls(lab)
         self.tally, self.why = label(), label(role="muted")
 
-        form = QFormLayout()
-        form.setSpacing(4)
+        self._choices = row()
         for title, box in ((tr("Method"), self.method), (tr("Rule"), self.rule)):
             box.setMinimumWidth(1)
-            form.addRow(label(title, wrap=False), box)
+            self._choices.addLayout(row(label(title, wrap=False), box, grow=box), 1)
         self._grid = QGridLayout()
         self._grid.setSpacing(2)
         self._columns = 0
-        self._place_charts(1)
+        self._arrange(1)
         heading = row(self.tally, self.reset, grow=self.tally)
         self._content = panel(column(self._grid, self.prior, self.shen, grow=self._grid))
         self._scrolling = scrolling(self._content)
-        self.setLayout(column(form, heading, self._scrolling, self.why, margin=5, grow=self._scrolling))
+        self.setLayout(
+            column(self._choices, heading, self._scrolling, self.why, margin=5, grow=self._scrolling)
+        )
         lab.changed.connect(self._update)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -50,14 +51,17 @@ class CavityPanel(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         line = self.fontMetrics().height()
-        self._place_charts(2 if self.width() >= TWO_COLUMNS_FROM * line else 1)
-        self.why.setMinimumHeight(EXPLANATION_LINES * line)
+        self._arrange(2 if self.width() >= TWO_COLUMNS_FROM * line else 1)
+        self.why.setMinimumHeight(EXPLANATION_LINES * line // self._columns)
 
-    def _place_charts(self, columns: int) -> None:
+    def _arrange(self, columns: int) -> None:
         """With two columns, each lung's charts lie on the side where the film shows that lung."""
         if columns == self._columns:
             return
         self._columns = columns
+        directions = QBoxLayout.Direction
+        self._choices.setDirection(directions.TopToBottom if columns == 1 else directions.LeftToRight)
+        self.shen.arrange(columns)
         per_lung = len(self.charts) // len(SIDES)
         for index, chart in enumerate(self.charts.values()):
             measure, lung = divmod(index, len(SIDES))
@@ -79,5 +83,7 @@ class CavityPanel(QWidget):
         self._content.setVisible(lab.evidence is not None)
         self.prior.setVisible(not lab.published)
         self.shen.setVisible(lab.published)
-        for part in (*self.charts.values(), self.prior, self.shen):
-            part.refresh()
+        self.prior.refresh()
+        self.shen.refresh()
+        for chart in self.charts.values():
+            chart.refresh()

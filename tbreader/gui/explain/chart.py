@@ -1,6 +1,5 @@
 """A chart with a draggable threshold, painted directly so that several can follow one drag."""
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -14,7 +13,7 @@ Align = Qt.AlignmentFlag
 REACH = 6  # pixels within which a click means a tick, or the threshold
 KEY_STEP = 0.01  # of the span
 FILL_OPACITY = 70
-ACCEPTED_SHADE = QColor(255, 255, 255, 16)
+ACCEPTED_SHADE = QColor(255, 255, 255, 28)
 TARGET_SHADE = QColor(70, 190, 140, 70)
 PERCENT_MARKS = (0.25, 0.5, 0.75, 1.0)
 KEY_DIRECTIONS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -26,7 +25,7 @@ class Chart(QWidget):
     dragged = Signal(float)
     picked = Signal(int)
 
-    def __init__(self, least_lines: int = 6) -> None:
+    def __init__(self, least_lines: int) -> None:
         super().__init__()
         self.plot = Plot()
         self._least_lines = least_lines
@@ -45,7 +44,7 @@ class Chart(QWidget):
     def position(self, x: float, y: float = 0) -> QPointF:
         """Where a point of the plot lies on the widget. One beyond the span lies at its end."""
         area = self._area
-        across = float(np.interp(x, self.plot.span, (area.left(), area.right())))
+        across = area.left() + area.width() * float(self.plot.share_of(x))
         return QPointF(across, area.bottom() - y * area.height())
 
     def minimumSizeHint(self) -> QSize:
@@ -74,18 +73,16 @@ class Chart(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragging and self.plot.curves:
-            ends = (self._area.left(), self._area.right())
-            self.dragged.emit(float(np.interp(event.position().x(), ends, self.plot.span)))
+            area = self._area
+            self.dragged.emit(self.plot.value_at((event.position().x() - area.left()) / area.width()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         direction = KEY_DIRECTIONS.get(event.key())
         if direction is None or self.plot.threshold is None:
             super().keyPressEvent(event)
             return
-        low, high = self.plot.span
-        self.dragged.emit(
-            float(np.clip(self.plot.threshold + direction * KEY_STEP * (high - low), low, high))
-        )
+        share = float(self.plot.share_of(self.plot.threshold))
+        self.dragged.emit(self.plot.value_at(share + direction * KEY_STEP))
 
     def _tick_at(self, point: QPointF) -> Tick | None:
         def distance(tick: Tick) -> float:
@@ -120,7 +117,7 @@ class Chart(QWidget):
 
     def _paint_curve(self, painter: QPainter, curve: Curve) -> None:
         area = self._area
-        across = np.interp(curve.x, self.plot.span, (area.left(), area.right()))
+        across = area.left() + area.width() * self.plot.share_of(curve.x)
         down = area.bottom() - curve.y * area.height()
         points = [QPointF(x, y) for x, y in zip(across.tolist(), down.tolist(), strict=True)]
         colour = QColor(curve.colour)
@@ -155,7 +152,9 @@ class Chart(QWidget):
         painter.setPen(QPen(QColor(theme.CAUTION), 1.5, Qt.PenStyle.DashLine))
         painter.drawLine(self.position(default), top)
         width = self.fontMetrics().horizontalAdvance(tr("default")) + REACH
-        left = top.x() + REACH if top.x() + width < self._area.right() else top.x() - width
+        fits_left, fits_right = top.x() - width > self._area.left(), top.x() + width < self._area.right()
+        is_clear_left = self.plot.threshold is not None and self.plot.threshold > default
+        left = top.x() - width if not fits_right or (fits_left and is_clear_left) else top.x() + REACH
         painter.drawText(QPointF(left, top.y() + 1.3 * self._line), tr("default"))
 
     def _paint_handle(self, painter: QPainter) -> None:

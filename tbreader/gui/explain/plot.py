@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from tbreader.common.arrays import Array
 
 
@@ -33,6 +36,7 @@ class Plot:
 
     title: str = ""
     span: tuple[float, float] = (0, 1)
+    logarithmic: bool = False
     curves: list[Curve] = field(default_factory=list)
     marks: dict[float, str] = field(default_factory=dict)  # the x axis's labels
     axis: str = ""  # what x is
@@ -43,3 +47,13 @@ class Plot:
     ticks: list[Tick] = field(default_factory=list)
     dot: tuple[float, float] | None = None
     target: tuple[float, float] | None = None  # the corner of a shaded box at the top left
+
+    def share_of(self, x: ArrayLike) -> Array:
+        """How far along the axis a value lies, from 0 to 1. One beyond the span lies at its end."""
+        scale = np.log if self.logarithmic else np.asarray
+        return np.asarray(np.interp(scale(np.clip(x, *self.span)), scale(self.span), (0, 1)))
+
+    def value_at(self, share: float) -> float:
+        """The inverse of `share_of`."""
+        (low, high), share = self.span, min(max(share, 0), 1)
+        return float(low * (high / low) ** share if self.logarithmic else low + share * (high - low))

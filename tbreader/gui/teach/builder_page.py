@@ -40,6 +40,7 @@ class BuilderPage(Page):
         self.answer = choice(answers, self._answer)
         self.progress, self.problem = label(), label(role="caution")
         self.stop = button(tr("Stop"), builder.stop)
+        self.use_in_quiz = button(tr("Use in the quiz"), partial(self._finish, self.set_built.emit))
         self._adding = panel(
             row(
                 button(tr("Add films…"), self._pick_films),
@@ -71,7 +72,7 @@ class BuilderPage(Page):
             self.problem,
             row(
                 None,
-                button(tr("Use in the quiz"), partial(self._finish, self.set_built.emit)),
+                self.use_in_quiz,
                 button(tr("Save as a pack…"), partial(self._finish, self._save), "primary"),
             ),
             margin=8,

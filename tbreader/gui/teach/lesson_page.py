@@ -1,5 +1,7 @@
 """A lesson's page: its stage on the left, and its guide on the right."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -16,7 +18,7 @@ class LessonPage(Page):
 
     ended = Signal()
 
-    def present(self, lesson: Lesson, stage: QLayout, sliders: dict[str, QWidget]) -> None:
+    def present(self, lesson: Lesson, stage: QLayout, sliders: Mapping[str, QWidget]) -> None:
         """Lays the page out, once. `sliders` are the stage's, by the names that the steps give them."""
         self.lesson = lesson
         self.guide = Guide(lesson)

@@ -28,6 +28,7 @@ QLabel[role="cue"] {{ color: {theme.ACCENT}; font-weight: 600; }}
 QPushButton {{ padding: {third}px {2 * third}px; font-size: {text}px; }}
 QPushButton[mark="right"] {{ background: {RIGHT}; }}
 QPushButton[mark="wrong"] {{ background: {WRONG}; }}
+QTableView::item {{ padding: 0 {third}px; }}
 QProgressBar {{ max-height: {2 * third}px; }}
 QProgressBar::chunk {{ background: {theme.ABNORMAL}; }}
 QProgressBar::chunk:disabled {{ background: {theme.LINE}; }}

@@ -37,13 +37,13 @@ class FrocView(QWidget):
                 span=FROC_SPAN,
                 curves=[Curve(curve.false[shown], curve.found[shown], theme.ABNORMAL, filled=False)],
                 marks={x: f"{x:g}" for x in (0, 0.5, 1)},
-                axis=tr("False marks a film"),
+                axis=tr("False marks a TB film"),
                 percent=True,
                 dot=(curve.false[at], curve.found[at]),
             )
         )
         reading = tr(
-            "{found:.0%} of {cavities} cavities, at {false:.2f} false marks a film ({films} shipped films)."
+            "{found:.0%} of {cavities} clear cavities, at {false:.2f} false marks on each of {films} TB films."
         )
         self.reading.setText(
             reading.format(

@@ -5,11 +5,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 
 from tbreader.app.explain.cavities import CavityLab
-from tbreader.app.explain.cavity_words import tally_words
+from tbreader.app.explain.cavity_words import truth_words
 from tbreader.app.state import AppState
 from tbreader.app.tasks import Priority
 from tbreader.app.teach.ring_lesson import CAVITY_NAME, LOOK_ALIKE_NAME, PRIOR, ring_lesson
-from tbreader.app.teach.ring_scene import FAILURE_OF, RingScene, ring_scene
+from tbreader.app.teach.ring_scene import RingScene, ring_scene
 from tbreader.app.teach.specimens import SIMULATED
 from tbreader.app.viewing.drawing import Drawing
 from tbreader.app.viewing.explaining import add_cavity_lab
@@ -21,6 +21,8 @@ from tbreader.gui.film.viewer import FilmViewer
 from tbreader.gui.teach.lesson_page import LessonPage
 from tbreader.gui.teach.page import side_by_side
 from tbreader.gui.widgets import button, column, label, panel
+
+CLOSER = 1.4  # than the viewer goes to a finding
 
 
 class RingPage(LessonPage):
@@ -55,7 +57,7 @@ class RingPage(LessonPage):
         self.viewer = FilmViewer(tools=False)
         self.viewer.bar.hide()
         self.viewer.show_film(scene.specimen.film, Pose.of(scene.specimen.evidence))
-        self.charts = {limit: BayesView(lab, (scene.side, limit)) for limit in FAILURE_OF}
+        self.charts = {limit: BayesView(lab, (scene.side, limit)) for limit in scene.losing}
         for chart in self.charts.values():
             chart.names = self._names
         self.prior, self.tally = PriorSlider(lab), label(role="heading")
@@ -63,15 +65,17 @@ class RingPage(LessonPage):
         curves = column(
             *self.charts.values(), self.prior, self.tally, button(tr("Back to the default"), lab.reset)
         )
+        stage = side_by_side((film, 1), (panel(curves), 1))
+        self.present(ring_lesson(lab, scene), stage, {PRIOR: self.prior})
         lab.changed.connect(self._update)
-        self.present(
-            ring_lesson(lab, scene), side_by_side((film, 1), (panel(curves), 1)), {PRIOR: self.prior}
-        )
+        self._update()
         QTimer.singleShot(0, self, self._zoom_in)  # once the viewer has its size
 
     def _zoom_in(self) -> None:
         rings = np.vstack([self.lab.contours[index].points for index in self._names])
         self.viewer.go_to(rings)
+        self.viewer.view.viewport.zoom_by(CLOSER)
+        self.viewer.view.viewport_changed()
 
     def _update(self) -> None:
         drawing = Drawing()
@@ -79,6 +83,7 @@ class RingPage(LessonPage):
         for index, name in self._names.items():
             drawing.label(self.lab.contours[index].points, name)
         self.viewer.draw(drawing)
-        self.tally.setText(tally_words(self.lab))
-        for part in (*self.charts.values(), self.prior):
-            part.refresh()
+        self.tally.setText(truth_words(self.lab))
+        self.prior.refresh()
+        for chart in self.charts.values():
+            chart.refresh()

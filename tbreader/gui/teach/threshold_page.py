@@ -33,6 +33,8 @@ class ThresholdPage(LessonPage):
         stage = column(self.crowd, row(self.bill, self.reset, grow=self.bill), self.price, self.prevalence)
         stage.setStretchFactor(self.crowd, 5)
         stage.addWidget(self.hills, 2)
+        source = tr("From {count} public films. Expect more mistakes on your own clinic's.")
+        stage.addWidget(label(source.format(count=len(films.labels)), "muted"))
         screening.changed.connect(self._update)
         self.present(threshold_lesson(screening), stage, {PRICE: self.price, PREVALENCE: self.prevalence})
 

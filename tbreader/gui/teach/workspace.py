@@ -59,6 +59,7 @@ class Teach(Workspace):
     def turn_to(self, kind: type[SomePage]) -> SomePage:
         """Brings a page on screen."""
         page = self._page(kind)
+        self.page: Page = page  # the one on screen
         self._stack.setCurrentWidget(page)
         self.tabs.setCurrentIndex(list(TABS).index(kind))
         return page
@@ -67,8 +68,8 @@ class Teach(Workspace):
         """A case set goes to the quiz. Films join the set being built, if that is on screen."""
         if packs := [path for path in paths if path.suffix.lower() == SUFFIX]:
             self.turn_to(QuizPage).open(packs[0])
-        elif isinstance(page := self._stack.currentWidget(), BuilderPage):
-            page.builder.add_files(paths)
+        elif isinstance(self.page, BuilderPage):
+            self.page.builder.add_files(paths)
         else:
             self.turn_to(FilmPage).shelf.add(paths)
         return True
