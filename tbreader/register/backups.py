@@ -144,7 +144,9 @@ def _register_loose_films(register: Register) -> None:
     for file in loose:
         with named_failures():
             content, arrived = file.read_bytes(), datetime.fromtimestamp(file.stat().st_mtime).astimezone()
-        register.films.add_bytes(content, Source.TRIAGE, when=arrived)
+        case = register.films.add_bytes(content, Source.TRIAGE, when=arrived)
+        if case and case.details.age is None:  # a child's age may be among what was lost
+            register.people.set_details(case.film.id, age_unreadable=True)
 
 
 def _remove_leftovers(store: Store) -> None:

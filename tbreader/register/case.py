@@ -86,9 +86,7 @@ class Person:
             stated = None if born and other.id != film.id else other.header.age
             age = youngest(other.typed.age, stated)
             if age is not None:
-                years_between = (film.day - other.day).days / DAYS_A_YEAR
-                is_same_year = 0 <= years_between < 1
-                ages.append(age if is_same_year else max(age + years_between, 0.0))
+                ages.append(_age_after(age, film.day - other.day))
         return youngest(*ages)
 
     def _is_age_unreadable(self, film: FilmRecord) -> bool:
@@ -196,6 +194,13 @@ def unregistered_case(
         "", "", "", Source.REVIEW, now, header, file_name, assessment=assessment, typed=typed, ticks=ticks
     )
     return Case(film, Person("", (film,)))
+
+
+def _age_after(age: float, interval: timedelta) -> float:
+    """The least that an age can be after an interval, which may be negative."""
+    if abs(interval) <= EPISODE:
+        return age
+    return max(age + interval.days // DAYS_A_YEAR, 0.0)
 
 
 def _first_given(sources: list[Details]) -> Details:

@@ -68,7 +68,10 @@ def _cause(error: Exception) -> Message:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             return RegisterCode.DISK_FULL()
         return RegisterCode.UNREACHABLE(cause=error.strerror or type(error).__name__)
-    match getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE:
+    code = getattr(error, "sqlite_errorcode", 0)
+    if code == sqlite3.SQLITE_IOERR_SHMSIZE:  # no room for the log's index
+        return RegisterCode.DISK_FULL()
+    match code & _PRIMARY_CODE:
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             return RegisterCode.LOCKED()
         case sqlite3.SQLITE_FULL:

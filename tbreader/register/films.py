@@ -152,8 +152,7 @@ class Films:
             elif known is None or known.film.id == film_id:
                 database.execute("REPLACE INTO places VALUES (?, ?)", (film_id, os.fsencode(place)))
             _register(journal, known, arrival, retake_of, when)
-            journal.settle()
-            return existing_case(database, film_id)
+            return journal.case(film_id)
 
     def _keep_copy(self, known: Case | None, film_id: str, content: bytes) -> None:
         if known is None or known.film.id == film_id:
@@ -204,9 +203,8 @@ def _register(
     if arrival.source not in UNQUEUED_SOURCES and not was_queued:
         journal.add(film_id, Queued(True), when=when)
     if known is None and retake_of:
-        journal.settle()
+        retake = journal.case(film_id)
         first = load_case(journal.database, retake_of)
-        retake = existing_case(journal.database, film_id)
         is_alone = len(retake.person.films) == 1
         if first and is_alone and not contradict(first.details, header_details(retake.film)):
             journal.add(film_id, Moved(first.person.id))

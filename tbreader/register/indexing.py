@@ -91,7 +91,8 @@ def _gives_concern(case: Case) -> bool:
 def _identity_key(case: Case) -> str | None:
     """Equal for films that are one person's beyond doubt. Typed details in dispute do not count."""
     details = header_details(case.film) if case.identity_conflict else case.details
-    parts = (id_key(details.patient_id), name_key(details.name), str(details.born or ""))
+    name = " ".join(sorted(words_of(details.name)))  # beside a real ID, even "Anonymous" will do
+    parts = (id_key(details.patient_id), name, str(details.born or ""))
     return "\n".join(parts) if all(parts) else None
 
 

@@ -8,10 +8,11 @@ from sqlite3 import Connection
 from msgspec.structs import replace
 
 from tbreader.register.candidates import twin_of
+from tbreader.register.case import Case
 from tbreader.register.events import Arrived, Change, Deletion, Event, Moved, Shown, encode
 from tbreader.register.ids import new_id
 from tbreader.register.indexing import index_films
-from tbreader.register.loading import load_history
+from tbreader.register.loading import existing_case, load_history
 
 
 class Journal:
@@ -89,7 +90,12 @@ class Journal:
         if self.database.total_changes:
             self.database.execute("UPDATE state SET clock = ?, revision = revision + 1", (self._clock,))
 
-    def join(self, one: str, other: str) -> str:
+    def case(self, film_id: str) -> Case:
+        """A film as it stands after the changes so far. Raises InputError if it has been deleted."""
+        self.settle()
+        return existing_case(self.database, film_id)
+
+    def join(self, one: str, other: str) -> None:
         """Makes two people one. The one who came first stays, so that every laptop chooses alike."""
         query = "SELECT id, person FROM films WHERE person IN (?, ?) ORDER BY arrived, id"
         films = self.database.execute(query, (one, other)).fetchall()
@@ -97,7 +103,6 @@ class Journal:
         for film_id, person_id in films:
             if person_id != kept:
                 self.add(film_id, Moved(kept))
-        return kept
 
     def _finish_deleting(self, person_id: str) -> None:
         """Deletes the films of a deleted person that the laptop which deleted them had not yet seen."""

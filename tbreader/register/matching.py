@@ -13,7 +13,7 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _BETWEEN_WORDS = re.compile(r"[\s,.;^_\-]+")
 # What X-ray units and anonymisers write when nobody gave a name or an ID.
-_PLACEHOLDERS = frozenset({"anon", "anonymous", "anonymized", "anonymised", "unknown", "none", "n/a", "0"})
+_PLACEHOLDERS = frozenset({"anon", "anonymous", "anonymized", "anonymised", "unknown", "none", "n/a"})
 
 
 def words_of(text: str) -> list[str]:

@@ -72,7 +72,7 @@ def films_deleted_by(register: Register, path: Path, passphrase: str | None = No
     query = """SELECT films.id FROM films WHERE (films.id = :subject OR person = :subject)
         AND NOT EXISTS (SELECT 1 FROM deletions WHERE subject = :subject AND clock >= :clock)"""
     with read_container(path, KIND, passphrase) as pack, register.store.reading() as database:
-        films = set()
+        films: set[tuple[str]] = set()
         for deletion in _records(pack, DELETIONS, Deletion):
             films.update(database.execute(query, {"subject": deletion.subject, "clock": deletion.clock}))
     return len(films)

@@ -16,7 +16,7 @@ from tbreader.register.erasing import erase_traces
 from tbreader.register.events import DetailsTyped, IdentityConfirmed, KeptApart, Moved, Ticked
 from tbreader.register.ids import new_id
 from tbreader.register.journal import Journal
-from tbreader.register.loading import existing_case, existing_person
+from tbreader.register.loading import existing_person
 from tbreader.register.matching import id_key
 from tbreader.register.records import SYMPTOMS, Tick
 from tbreader.register.replay import IDENTIFYING_FIELDS
@@ -48,7 +48,7 @@ class People:
             fields.setdefault("age_unreadable", False)
         given = {name: value.strip() if isinstance(value, str) else value for name, value in fields.items()}
         with self._store.writing() as journal:
-            case = existing_case(journal.database, film_id)
+            case = journal.case(film_id)
             is_new_identity = any(
                 given[name] != getattr(case.film.typed, name) for name in IDENTIFYING_FIELDS & given.keys()
             )
@@ -62,13 +62,12 @@ class People:
                     changed = wanted
                 if changed:
                     journal.add(film.id, msgspec.convert({"type": "details", **changed}, DetailsTyped))
-            journal.settle()
-            return existing_case(journal.database, film_id)
+            return journal.case(film_id)
 
     def set_tick(self, film_id: str, tick: Tick, on: bool) -> Case:
         """Records a symptom or a risk, or takes it back."""
         with self._store.writing() as journal:
-            case = existing_case(journal.database, film_id)
+            case = journal.case(film_id)
             if on:
                 films = [case.film]
             else:
@@ -76,15 +75,13 @@ class People:
             for film in films:
                 if (tick in film.ticks) != on:
                     journal.add(film.id, Ticked(tick, on))
-            journal.settle()
-            return existing_case(journal.database, film_id)
+            return journal.case(film_id)
 
     def confirm_identity(self, film_id: str) -> Case:
         """Staff have checked that the typed details are right, though the header says otherwise."""
         with self._store.writing() as journal:
-            _confirm(journal, existing_case(journal.database, film_id).person)
-            journal.settle()
-            return existing_case(journal.database, film_id)
+            _confirm(journal, journal.case(film_id).person)
+            return journal.case(film_id)
 
     def possible_matches(self, person_id: str) -> list[Person]:
         """Those who partly agree with this person, likeliest first, until `merge` or `keep_apart`."""
@@ -94,16 +91,11 @@ class People:
     def merge(self, person_id: str, other_id: str) -> Person:
         """Makes two people one, under the ID of whoever came first."""
         with self._store.writing() as journal:
-            for wanted in (person_id, other_id):
-                existing_person(journal.database, wanted)
-            kept = journal.join(person_id, other_id)
-            journal.settle()
-            (first_film,) = journal.database.execute(
-                "SELECT latest FROM people WHERE id = ?", (kept,)
-            ).fetchone()
-            _confirm(journal, existing_case(journal.database, first_film).person)
-            journal.settle()
-            return existing_case(journal.database, first_film).person
+            one, other = (existing_person(journal.database, wanted) for wanted in (person_id, other_id))
+            journal.join(one.id, other.id)
+            film_id = one.latest.id
+            _confirm(journal, journal.case(film_id).person)
+            return journal.case(film_id).person
 
     def keep_apart(self, person_id: str, other_id: str) -> None:
         """Records that two people are not the same, so that nobody is asked again."""
@@ -115,7 +107,7 @@ class People:
         """Makes some of one person's films a person of their own. What was entered on them goes too."""
         leaving = list(dict.fromkeys(film_ids))
         with self._store.writing() as journal:
-            films = existing_case(journal.database, leaving[0]).person.films if leaving else ()
+            films = journal.case(leaving[0]).person.films if leaving else ()
             staying = [film.id for film in films if film.id not in leaving]
             if not staying or len(leaving) + len(staying) != len(films):
                 raise InputError(tr("Choose some of one person's films, but not all of them."))
@@ -123,8 +115,7 @@ class People:
             for film_id in leaving:
                 journal.add(film_id, Moved(person_id))
             _keep_apart(journal, leaving, staying)
-            journal.settle()
-            return existing_case(journal.database, leaving[0]).person
+            return journal.case(leaving[0]).person
 
     def delete(self, person_id: str) -> None:
         """Erases a person and their films: here, in the backups, and wherever a later pack is imported."""

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import TypeVar
 
 import msgspec
 
@@ -70,6 +71,9 @@ class Measurement(msgspec.Struct, frozen=True, omit_defaults=True):
     points: Outline
     value: float  # millimetres, or the ratio
     estimated: bool = False  # the file gave no pixel spacing
+
+
+Mark = TypeVar("Mark", bound=Opinion | CavityOutline | Measurement)
 
 
 class Addendum(msgspec.Struct, frozen=True):

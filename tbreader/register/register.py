@@ -12,7 +12,7 @@ from tbreader.register.lists import Lists
 from tbreader.register.loading import load_case, load_history, load_person
 from tbreader.register.migration import has_old_records, migrate
 from tbreader.register.people import People
-from tbreader.register.reading import Reads
+from tbreader.register.saving_reads import Reads
 from tbreader.register.store import Store
 
 

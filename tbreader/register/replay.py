@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TypeVar, assert_never
+from typing import assert_never
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -12,11 +12,10 @@ from tbreader.engine.assessment import Assessment
 from tbreader.register import events
 from tbreader.register.events import Event, given_fields
 from tbreader.register.ids import first_person_of
-from tbreader.register.reads import Addendum, CavityOutline, Measurement, Opinion, Read, Settlement
+from tbreader.register.reads import Addendum, Mark, Read, Settlement
 from tbreader.register.records import FilmRecord
 
 IDENTIFYING_FIELDS = frozenset({"name", "patient_id", "born"})
-Mark = TypeVar("Mark", Opinion, CavityOutline, Measurement)
 ReadChange = events.ReadEdited | events.Signed | events.Amended
 
 

@@ -15,7 +15,6 @@ from tbreader.register.database import RegisterError, connect, create_tables, na
 from tbreader.register.events import Change
 from tbreader.register.ids import is_id
 from tbreader.register.journal import Journal
-from tbreader.register.loading import existing_case
 
 
 class Store:
@@ -67,10 +66,9 @@ class Store:
     def change_film(self, film_id: str, changes_for: Callable[[Case], list[Change]]) -> Case:
         """Adds the changes that the film calls for as it stands now, and returns it as it then is."""
         with self.writing() as journal:
-            case = existing_case(journal.database, film_id)
+            case = journal.case(film_id)
             journal.add(case.film.id, *changes_for(case))
-            journal.settle()
-            return existing_case(journal.database, film_id)
+            return journal.case(film_id)
 
     @contextmanager
     def scratch_folder(self) -> Iterator[Path]:

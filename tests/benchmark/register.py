@@ -31,7 +31,7 @@ SUBSCORES = dict.fromkeys(("network", "texture", "shape", "focal", "cavity", "as
 
 
 def fill(register, count):
-    """Made-up records without files, the last of them today's. One in five is flagged, and one in ten tested."""
+    """Made-up records without files, up to today. One in five is flagged, and one in ten tested."""
     chance, now = random.Random(1), datetime.now(UTC)
     for first in range(0, count, 1000):
         with register.store.writing() as journal:

@@ -11,7 +11,7 @@ from contextlib import closing
 from datetime import date, timedelta
 
 import pytest
-from registering import arrive, read
+from registering import CLEAR, arrive, read
 
 from tbreader.register import database
 from tbreader.register.backups import BACKUPS_KEPT, back_up_daily, list_backups, restore
@@ -20,6 +20,7 @@ from tbreader.register.packs import export_pack, import_pack
 from tbreader.register.reads import Label
 from tbreader.register.records import Source
 from tbreader.register.register import Register
+from tbreader.register.verdicts import Step
 
 forks = pytest.mark.skipif(sys.platform != "linux", reason="forks the test process")
 
@@ -50,6 +51,8 @@ def test_a_damaged_emptied_or_lost_register_says_so_and_can_be_restored(register
         ("Test, Later", None, True),
         ("Test, Kid", 4, False),
     ]
+    later = register.films.record_assessment(register.films.unscored()[0], CLEAR)
+    assert later.answer.step is Step.CHECK_DETAILS
 
 
 def test_restoring_keeps_what_can_still_be_read(register):

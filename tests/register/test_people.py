@@ -51,7 +51,7 @@ def test_people_who_partly_agree_are_asked_about_and_never_merged(register, who,
 
 def test_placeholders_join_nobody(register):
     for _ in range(2):
-        arrive(register, "ANONYMOUS", "0", "19000101")
+        arrive(register, "ANONYMOUS", "Unknown", "19000101")
     assert (groups(register), register.lists.matches()) == ([1, 1], [])
 
 

@@ -1,7 +1,5 @@
 """Saving, signing and settling reads."""
 
-from typing import TypeVar
-
 import msgspec
 
 from tbreader.common.errors import InputError
@@ -10,17 +8,14 @@ from tbreader.register.case import Case
 from tbreader.register.events import Amended, Change, ReadEdited, ReadFields, Settled, Shown, Signed
 from tbreader.register.reads import (
     LABEL_OF_IMPRESSION,
-    CavityOutline,
     Impression,
     Label,
-    Measurement,
-    Opinion,
+    Mark,
     Read,
 )
 from tbreader.register.records import EVERY_READER
 from tbreader.register.store import Store
 
-Mark = TypeVar("Mark", Opinion, CavityOutline, Measurement)
 READERS_FIELDS = tuple(name for name in ReadFields.__struct_fields__ if name != "blind")
 
 
