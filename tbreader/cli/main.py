@@ -7,7 +7,7 @@ from argparse import Namespace
 from importlib import import_module
 
 from tbreader.cli.arguments import parse
-from tbreader.cli.starting import load_networks_meanwhile, tune_for_a_short_run
+from tbreader.cli.starting import import_beside_networks
 from tbreader.common.errors import InputError, RefusedFilm
 
 REFUSED, WRONG_CALL, UNEXPECTED, INTERRUPTED = 1, 2, 3, 130
@@ -21,13 +21,13 @@ def main(words: list[str] | None = None) -> int:
     if options.command != "train":
         for name in THREAD_LIMITS:
             os.environ.setdefault(name, "1")
-    if options.command in ("score", "report") and words is None:
-        tune_for_a_short_run()
-        load_networks_meanwhile()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    module = f"tbreader.cli.{options.command}"
     try:
-        return int(import_module(f"tbreader.cli.{options.command}").run(options))
+        if words is None and options.command in ("score", "report"):
+            import_beside_networks(module)
+        return int(import_module(module).run(options))
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return REFUSED

@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from tbreader.common.batch import run_batch
+from tbreader.cli.starting import wait_for_networks
+from tbreader.common.batch import WORTH_FORKING, run_batch
 from tbreader.common.errors import InputError
 from tbreader.engine.networks import default_models
 from tbreader.engine.scoring.profiles import Profile, load_profile
@@ -98,12 +99,15 @@ def _run_all(
 ) -> Iterator[Outcome]:
     """With a progress bar, unless the results themselves show the progress."""
     total = sum(1 for _ in films())
+    if total >= WORTH_FORKING:
+        wait_for_networks()
     outcomes = run_batch(job, films(), options.jobs, options.scheduler)
     prints_to_screen = sys.stdout.isatty() and (options.json or not options.csv)
     if total < WORTH_PROGRESS or prints_to_screen:
         return outcomes
     from tqdm import tqdm  # slow to import
 
+    tqdm.monitor_interval = 0  # its thread would keep us from forking
     interval = 0.2 if sys.stderr.isatty() else LOGGED_PROGRESS_SECONDS
     return iter(tqdm(outcomes, total=total, unit="film", delay=1, mininterval=interval))
 

@@ -37,6 +37,7 @@ def key_image(report: Report, film: Film, evidence: Evidence | None) -> QImage:
     if evidence:
         for lung in evidence.anatomy.lungs.values():
             _outline(painter, picture.from_file(lung), LUNG_PEN)
+    if evidence and not evidence.orientation.heart_on_right:  # or the sides are in doubt
         middle = picture.height / 2
         _letters(painter, "R", QPointF(GAP, middle), SIDE_LETTER_SIZE, QColor("white"))
         right_edge = picture.width - SIDE_LETTER_SIZE

@@ -25,7 +25,7 @@ def report_pages(report: Report, film: Film | None, evidence: Evidence | None) -
     printed = tr("Printed {time}.").format(time=words.time_words(datetime.now()))
     caveat = tr("Its figures come from public retrospective films. Its score is not a diagnosis.")
     patient = words.joined(report.details.name[:LONGEST_NAME], report.details.patient_id[:LONGEST_NAME])
-    made = words.joined(patient, words.origin_words(report.assessment), printed)
+    made = words.joined(patient, f"{words.origin_words(report.assessment)} {printed}".strip())
     footer = f"{made}\n{words.disclaimer()} {caveat}"
     pages = Pages(tr("Chest X-ray screening for TB"), footer)
     _write_patient(pages, report)
