@@ -9,7 +9,7 @@ from tbreader.common.ages import ADULT_YEARS
 from tbreader.common.language import tr
 from tbreader.engine.scoring.calibration_needs import Tally
 from tbreader.engine.scoring.profiles import Profile
-from tbreader.register.case import EPISODE
+from tbreader.register.details import EPISODE
 from tbreader.register.register import Register
 from tbreader.register.summary import FilmSummary
 from tbreader.research.labels.index import Case
