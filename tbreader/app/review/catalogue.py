@@ -12,6 +12,7 @@ from tbreader.app import demo
 from tbreader.app.events import Event
 from tbreader.app.loading import Loaded, Source
 from tbreader.app.review.entries import Entry
+from tbreader.app.review.people import foreseen_case
 from tbreader.app.state import AppState
 from tbreader.app.tasks import Job, Priority
 from tbreader.common.language import tr
@@ -19,13 +20,12 @@ from tbreader.common.messages import Message
 from tbreader.engine.assessment import Assessment
 from tbreader.films.reading import find_films
 from tbreader.register import records
-from tbreader.register.answer import answer
-from tbreader.register.case import Case
+from tbreader.register.case import Case, unregistered_case
 from tbreader.register.database import RegisterError
-from tbreader.register.facts import facts_of_header
 from tbreader.register.register import Register
 from tbreader.register.replay import is_provisional
 from tbreader.register.summary import FilmSummary
+from tbreader.reports.report import report_of_case
 
 
 class Catalogue:
@@ -95,40 +95,37 @@ class Catalogue:
     def source_of(self, entry: Entry) -> Source | None:
         """None for a registered film whose file is not at hand."""
         if entry.source is None and entry.summary:
-            with suppress(RegisterError):  # `case_of` reports it, once the film is shown
+            with suppress(RegisterError):  # `take` reports it, once the film is shown
                 path = entry.register.films.path(entry.summary)
                 entry.source = Source.of(path) if path else None
         return entry.source
 
-    def case_of(self, entry: Entry) -> Case | None:
-        """All that the register holds on the film now. Raises RegisterError."""
-        self._look_up(entry)
-        return entry.register.film(entry.summary.id) if entry.summary else None
+    def look_up(self, entry: Entry) -> None:
+        """Reads the film's row from the register again. Raises RegisterError."""
+        if entry.digest:
+            self.update([entry], entry.register.lists.with_digests([entry.digest]))
 
-    def take(self, entry: Entry, loaded: Loaded) -> Assessment | None:
-        """Notes what the loader has found so far, and returns its assessment under the present profile."""
+    def take(self, entry: Entry, loaded: Loaded) -> tuple[Case, tuple[Message, ...]]:
+        """Notes what the loader has found so far. Returns the film's case, and a doubt if that is unsure."""
         entry.digest = loaded.digest or entry.digest
         if loaded.preview:
             entry.header = loaded.preview.identity
-        assessment = loaded.assessment(self._state.profile)
-        if assessment is None:
-            return None
+        fresh, before = (
+            loaded.assessment(self._state.profile),
+            (entry.summary, entry.answer, entry.assessment),
+        )
         doubts: tuple[Message, ...] = ()
         try:
-            case = self.case_of(entry)
-            if case and (case.film.assessment is None or is_provisional(case.film.assessment)):
-                entry.register.films.record_assessment(entry.film_id, assessment)
-                self._look_up(entry)
+            case = self._case_of(entry, fresh)
         except RegisterError as error:
             entry.summary, doubts = None, (error.message,)
-        fresh = (
-            replace(assessment, findings=()),
-            answer(assessment, facts_of_header(entry.header, doubts=doubts)),
-        )
-        if fresh != (entry.assessment, entry.answer):
-            entry.assessment, entry.answer = fresh
+            case = unregistered_case(entry.header, fresh, file_name=entry.file_name)
+        if fresh:
+            entry.assessment = replace(fresh, findings=())
+            entry.answer = report_of_case(case, doubts=doubts).answer
+        if before != (entry.summary, entry.answer, entry.assessment):
             self.changed.emit()
-        return assessment
+        return case, doubts
 
     def update(self, entries: list[Entry], summaries: dict[str, FilmSummary]) -> None:
         """Takes the register's rows for these films, by digest. A deleted one leaves the list."""
@@ -152,9 +149,16 @@ class Catalogue:
 
         self._state.tasks.start(note, lambda _: None, self._state.warnings.show, Priority.BACKGROUND)
 
-    def _look_up(self, entry: Entry) -> None:
-        if entry.digest:
-            self.update([entry], entry.register.lists.with_digests([entry.digest]))
+    def _case_of(self, entry: Entry, fresh: Assessment | None) -> Case:
+        """A film that was read before it was fully scored gets the fresh assessment now."""
+        self.look_up(entry)
+        case = entry.register.film(entry.summary.id) if entry.summary else None
+        if case is None:
+            return foreseen_case(entry, fresh)
+        if fresh and (case.film.assessment is None or is_provisional(case.film.assessment)):
+            case = entry.register.films.record_assessment(case.film.id, fresh)
+            self.look_up(entry)
+        return case
 
     def _add(self, sources: list[Source], register: Register) -> None:
         for source in dict.fromkeys(sources):

@@ -10,8 +10,8 @@ from tbreader.common.errors import InputError
 from tbreader.common.language import mark, tr
 from tbreader.engine.findings.describing import timika
 from tbreader.engine.findings.finding import Kind
-from tbreader.register.reads import Action, Impression, Label, Quality, Read, Tool
-from tbreader.reports.words import finding_words, measurement_words
+from tbreader.register.reads import Action, Impression, Label, Quality, Read
+from tbreader.reports.words import finding_words
 
 IMPRESSION_OF_LABEL = {
     Label.NORMAL: Impression.NORMAL,
@@ -51,24 +51,32 @@ def drafted(film: OpenFilm, read: Read) -> Read:
     if read.signed:
         return read
     quality = read.quality or _quality(film)
-    impression = read.impression or _impression(film, read)
+    impression = _impression(film, read)
     return replace(
         read,
         quality=quality,
         impression=impression,
-        findings_text=read.findings_text.strip() or _findings_text(film, read, impression),
+        findings_text=read.findings_text.strip() or "\n".join(_findings_lines(film, read)),
         recommendation=read.recommendation.strip() or _recommendation(impression, quality),
     )
 
 
-def decided_by_signing(film: OpenFilm, read: Read) -> tuple[list[Item], list[Item]]:
-    """The unreviewed findings that signing confirms, as the report lists them, and those that it rejects.
+def with_text_following(film: OpenFilm, before: Read, after: Read) -> Read:
+    """Text that the reader has edited keeps up with a correction: the old line goes, the new one comes."""
+    if not after.findings_text.strip():
+        return after
+    old, new = (_findings_lines(film, read) for read in (before, after))
+    lines = [line for line in after.findings_text.splitlines() if line in new or line not in old]
+    lines += [line for line in new if line not in old and line not in lines]
+    return replace(after, findings_text="\n".join(lines))
 
-    Once the reader has rewritten the text, nothing says which they meant to keep, so none is confirmed.
-    """
+
+def decided_by_signing(film: OpenFilm, read: Read) -> tuple[list[Item], list[Item]]:
+    """The unreviewed findings that signing confirms, as the text lists them; and those that it rejects."""
     unreviewed = [item for item in findings.items_of(read, film.model_findings) if item.action is None]
     reported = reported_items(film, read)
-    listed = [] if read.findings_text.strip() else [item for item in unreviewed if item in reported]
+    lines = drafted(film, read).findings_text.splitlines()
+    listed = [item for item in unreviewed if item in reported and _line(film, item) in lines]
     return listed, [item for item in unreviewed if item not in reported]
 
 
@@ -109,7 +117,7 @@ def _quality(film: OpenFilm) -> Quality:
 def _impression(film: OpenFilm, read: Read) -> Impression | None:
     """Normal is drafted only where the model, with no doubt of any kind, flagged and found nothing."""
     if read.label:
-        return IMPRESSION_OF_LABEL[read.label]
+        return read.impression or IMPRESSION_OF_LABEL[read.label]
     kinds = {item.finding.kind for item in reported_items(film, read)} - {Kind.OBJECT}
     if kinds:
         return Impression.HEALED_TB if kinds == {Kind.SCAR} else Impression.ACTIVE_TB
@@ -119,14 +127,15 @@ def _impression(film: OpenFilm, read: Read) -> Impression | None:
     return Impression.NORMAL
 
 
-def _findings_text(film: OpenFilm, read: Read, impression: Impression | None) -> str:
-    items = reported_items(film, read)
-    lines = [f"{finding_words(item.finding, film.sizes_estimated)}." for item in items]
-    if impression is Impression.NORMAL:
-        lines.insert(0, tr("The lungs are clear. No cavity or effusion."))
-    ratios = (measured for measured in read.measurements if measured.tool is Tool.CARDIOTHORACIC)
-    lines += [f"{measurement_words(ratio)}." for ratio in ratios]
-    return "\n".join(lines)
+def _line(film: OpenFilm, item: Item) -> str:
+    return f"{finding_words(item.finding, film.sizes_estimated)}."
+
+
+def _findings_lines(film: OpenFilm, read: Read) -> list[str]:
+    lines = [_line(film, item) for item in reported_items(film, read)]
+    if _impression(film, read) is Impression.NORMAL:
+        return [tr("The lungs are clear. No cavity or effusion."), *lines]
+    return lines
 
 
 def _recommendation(impression: Impression | None, quality: Quality) -> str:

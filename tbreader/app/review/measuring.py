@@ -35,8 +35,8 @@ class Measuring:
             return film.read.measurements
         stored = []
         for measure in self.of(film):
-            points = tuple((x, y) for x, y in measure.points.round(1).tolist())
-            value = round(Measure(measure.kind, np.array(points)).value(pose), 3)
+            points = tuple((x, y) for x, y in measure.points.tolist())
+            value = measure.value(pose)
             identifier = derived_id("measurement", film.entry.digest, repr(points))
             stored.append(Measurement(identifier, TOOLS[measure.kind], points, value, pose.estimated))
         return tuple(stored)

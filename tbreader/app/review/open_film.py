@@ -16,7 +16,7 @@ from tbreader.engine.evidence import Evidence
 from tbreader.engine.findings.finding import Finding
 from tbreader.register.case import Case
 from tbreader.register.reads import Read
-from tbreader.reports.report import Report, report_of_case, report_of_film
+from tbreader.reports.report import Report, report_of_case
 from tbreader.reports.words import particulars
 
 
@@ -26,22 +26,26 @@ class OpenFilm:
 
     entry: Entry
     loaded: Loaded
-    case: Case | None  # None until the film is registered
-    assessment: Assessment | None  # the stored one if there is one, else a fresh one
+    context: Case  # the film among its person's records, registered or not
     doubts: tuple[Message, ...]  # why the register could not be read
     reader: str
     hidden: bool
     is_missing: bool  # it is registered, but its file is not at hand
     hide_identity: bool
 
+    @property
+    def case(self) -> Case | None:
+        """None until the film is registered."""
+        return self.context if self.context.film.id else None
+
+    @property
+    def assessment(self) -> Assessment | None:
+        """The stored one or, for a film that is not registered, a fresh one. It is not for display."""
+        return self.context.film.assessment
+
     @cached_property
     def _whole_report(self) -> Report:
-        if self.case:
-            report = report_of_case(self.case, self.assessment)
-        else:
-            report = report_of_film(
-                self.entry.header, self.assessment, self.entry.file_name, doubts=self.doubts
-            )
+        report = report_of_case(self.context, doubts=self.doubts)
         return report.without_identity() if self.hide_identity else report
 
     @property

@@ -97,13 +97,13 @@ class Reading:
         return self._write(film, lambda reader: self._save(film, reader, change))
 
     def edit_findings(self, film: OpenFilm, change: Change) -> bool:
-        """As `edit`, and the Timika score follows."""
+        """As `edit`, and the report's text and the Timika score follow."""
 
-        def with_timika(read: Read) -> Read:
-            changed = change(read)
-            return replace(changed, timika=drafting.timika_of(film, changed))
+        def followed(read: Read) -> Read:
+            changed = drafting.with_text_following(film, read, change(read))
+            return replace(changed, timika=drafting.timika_of(film, changed) if changed.opinions else None)
 
-        return self.edit(film, with_timika)
+        return self.edit(film, followed)
 
     def choose_impression(self, film: OpenFilm, impression: Impression) -> bool:
         """Gives the film its label."""
@@ -112,7 +112,7 @@ class Reading:
             drafting.check_impression(read, impression)
             return replace(read, impression=impression, label=LABEL_OF_IMPRESSION[impression])
 
-        return self.edit_findings(film, choose) if film.read.opinions else self.edit(film, choose)
+        return self.edit_findings(film, choose)
 
     def sign(self, film: OpenFilm) -> bool:
         """Signs the report as it stands on screen. It can then only be added to."""
@@ -145,10 +145,14 @@ class Reading:
         """Takes back this reader's last change. Returns the film that it was made to."""
         if not self.save_typing() or not self.can_undo:
             return None
-        entry, film_id, before, after = self._edits.pop()
+        entry, film_id, before, after = self._edits[-1]
         before = replace(before, measurements=after.measurements)
-        is_undone = self._attempt(entry, lambda: entry.register.reads.save(film_id, after, before))
-        return entry if is_undone else None
+
+        def take_back() -> None:
+            entry.register.reads.save(film_id, after, before)
+            self._edits.pop()
+
+        return entry if self._attempt(entry, take_back) else None
 
     def save_measurements(self, film: OpenFilm) -> None:
         """Measuring alone is no read: measurements are kept with a read once there is one."""

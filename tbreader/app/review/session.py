@@ -17,7 +17,6 @@ from tbreader.app.review.worklist import Filter, Scope, Worklist
 from tbreader.app.state import AppState
 from tbreader.app.tasks import explain_failure
 from tbreader.common.errors import InputError
-from tbreader.common.messages import Message
 from tbreader.register.database import RegisterError
 from tbreader.register.reads import Impression
 
@@ -158,17 +157,11 @@ class ReviewSession:
         is_missing = entry.source is None or not entry.matches(loaded)
         if is_missing:
             loaded = Loaded()
-        fresh = self.catalogue.take(entry, loaded)
-        doubts: tuple[Message, ...] = ()
-        try:
-            case = self.catalogue.case_of(entry)
-        except RegisterError as error:
-            case, doubts = None, (error.message,)
+        context, doubts = self.catalogue.take(entry, loaded)
         return OpenFilm(
             entry,
             loaded,
-            case,
-            assessment=(case.film.assessment if case else None) or fresh,
+            context,
             doubts=doubts,
             reader=self.state.reader,
             hidden=self.blinding.hides(entry),
@@ -201,7 +194,7 @@ class ReviewSession:
 
     def _saved(self, entry: Entry) -> None:
         with suppress(RegisterError):  # `refresh` shows why
-            self.catalogue.case_of(entry)
+            self.catalogue.look_up(entry)
         self.worklist.follow_own_change()
         self.refresh()
 

@@ -1,5 +1,7 @@
 """A film's result and reads in few words, as far as the reader may see them."""
 
+import re
+
 from tbreader.app.review.blinding import Blinding
 from tbreader.app.review.entries import Entry
 from tbreader.app.review.findings import Item, tally
@@ -7,11 +9,13 @@ from tbreader.app.review.open_film import OpenFilm
 from tbreader.common.language import mark, tr
 from tbreader.register.reads import Action, Read
 from tbreader.reports import words
+from tbreader.reports.lines import read_lines
+from tbreader.reports.report import Report
 
 ELLIPSIS = "\N{HORIZONTAL ELLIPSIS}"
 TICK = "\N{CHECK MARK}"
+_PRINTED_TAG = re.compile(r"^\[\d+\] ")
 _STATUSES = {
-    None: mark("not reviewed"),
     Action.CONFIRMED: mark("confirmed"),
     Action.CORRECTED: mark("corrected"),
     Action.REJECTED: mark("rejected"),
@@ -67,7 +71,7 @@ def item_words(item: Item, film: OpenFilm) -> str:
 
 def status_words(item: Item) -> str:
     """What the reader has made of a finding."""
-    return tr(_STATUSES[item.action])
+    return tr(_STATUSES[item.action]) if item.action else ""
 
 
 def tally_words(items: list[Item]) -> str:
@@ -76,6 +80,11 @@ def tally_words(items: list[Item]) -> str:
     if counts.unreviewed == len(items):
         return ""
     return tr("True {true}, false {false}, missed {missed}").format(**counts._asdict())
+
+
+def report_text(read: Read, report: Report) -> str:
+    """A reader's whole report. The printed picture's numbers are left out, as the film has its own."""
+    return "\n".join(_PRINTED_TAG.sub("", line.text) for line in read_lines(read, report))
 
 
 def no_findings_words(film: OpenFilm) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal
 
+import cv2
 import numpy as np
 
 from tbreader.common.arrays import Points
@@ -14,8 +15,8 @@ from tbreader.films.picture import Picture
 
 Line = Literal["solid", "dash", "dot", "dash-dot", "dash-dot-dot"]
 
-RING_POINTS = 64
-RING_ROOM = 1.3  # the selection's ring, over the radius of what it selects
+RING_POINTS = 16
+RING_ROOM = 0.15  # between an outline and the selection's ring, over the outline's shorter side
 
 
 class Style(Enum):
@@ -69,11 +70,11 @@ class Drawing:
         self.labels.append((np.asarray(place, float).reshape(-1, 2), text))
 
     def select(self, outline: Points) -> None:
-        """Draws a ring well outside the outline."""
-        low, high = np.min(outline, axis=0), np.max(outline, axis=0)
-        centre = (low + high) / 2
-        radius = RING_ROOM * np.linalg.norm(np.asarray(outline) - centre, axis=1).max()
-        self.add(Style.SELECTED, [centre + directions(RING_POINTS) * radius])
+        """Draws a ring outside the outline."""
+        points = np.asarray(outline, float)
+        room = RING_ROOM * np.ptp(points, axis=0).min()
+        spread = (points[:, None] + directions(RING_POINTS) * room).reshape(-1, 2)
+        self.add(Style.SELECTED, [cv2.convexHull(spread.astype(np.float32))[:, 0]])
 
     def legend(self) -> list[tuple[Style, str]]:
         """Every style that is drawn, with its text."""

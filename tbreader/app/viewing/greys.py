@@ -31,7 +31,7 @@ class Preset(Enum):
 
 
 # Percentiles that become black and white: of the lungs, of what lies between them, and of both.
-PRESET_RANGES = {Preset.LUNG: (0.2, 97), Preset.MEDIASTINUM: (1, 99.8), Preset.BONE: (25, 97)}
+PRESET_RANGES = {Preset.LUNG: (0.2, 99.5), Preset.MEDIASTINUM: (10, 99.8), Preset.BONE: (25, 97)}
 
 
 def _resampled(picture: Picture, matrix: Array, width: int, height: int) -> Image:
@@ -94,7 +94,7 @@ class Greys:
         return screen
 
     def _overlay_like(self, grid: Picture, overlay: Mask) -> Picture:
-        """The overlay plane at the grid's size. A pixel that it touches is set, so that no thin line is lost."""
+        """The overlay plane at the grid's size. Every pixel that it touches is set, so no line is lost."""
         if grid.width not in self._overlays:
             plane = Picture(overlay.astype(np.uint8) * 255, np.eye(3))
             covered = plane.resized(grid.width, grid.height).pixels > 0

@@ -18,6 +18,7 @@ from tbreader.gui.film import painting
 SMALLEST_SIDE = 160
 MARGIN = 8
 MARKER_INSET = 20
+USUAL_TEXT_SIZE = 12
 MARKER_TEXT_SIZE = 17
 LABEL_TEXT_SIZE = 14
 HEAT_OPACITY = 0.35
@@ -154,7 +155,7 @@ class FilmCanvas(QWidget):
                 painter, painting.coloured(self.drawing.heatmap), matrix, self.heat_opacity
             )
         painter.restore()
-        painting.paint_outlines(painter, self.drawing, matrix)
+        painting.paint_outlines(painter, self.drawing, matrix, self._scale)
 
     def _paint_side_markers(self, painter: QPainter) -> None:
         if self.pose is None:  # which way up it lies is not known
@@ -168,8 +169,12 @@ class FilmCanvas(QWidget):
             box.moveCenter(QPointF(x, y))
             painting.paint_text(painter, box, text, QColor(theme.TEXT))
 
-    @staticmethod
-    def _set_text_size(painter: QPainter, pixels: int) -> None:
+    @property
+    def _scale(self) -> float:
+        """Lines and letters grow with the widget's font, as for a projector."""
+        return max(1.0, self.fontInfo().pixelSize() / USUAL_TEXT_SIZE)
+
+    def _set_text_size(self, painter: QPainter, pixels: int) -> None:
         font = painter.font()
-        font.setPixelSize(pixels)
+        font.setPixelSize(round(pixels * self._scale))
         painter.setFont(font)

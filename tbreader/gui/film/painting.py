@@ -36,9 +36,9 @@ _HEAT_ALPHA = np.interp(np.arange(256), (12, 150), (0, 255))  # low likelihoods 
 HEAT_TABLE = np.column_stack([_HEAT_RGB, _HEAT_ALPHA]).astype(np.uint8)
 
 
-def pen_of(style: Style) -> QPen:
+def pen_of(style: Style, scale: float = 1.0) -> QPen:
     """The pen that draws a style, on the film and in the legend."""
-    return QPen(QColor(style.colour), style.width, PEN_STYLES[style.line])
+    return QPen(QColor(style.colour), style.width * scale, PEN_STYLES[style.line])
 
 
 def polygon(points: Points) -> QPolygonF:
@@ -69,8 +69,8 @@ def coloured(heatmap: Picture) -> Picture:
     return Picture(HEAT_TABLE[levels], heatmap.transform)
 
 
-def paint_outlines(painter: QPainter, drawing: Drawing, matrix: Array) -> None:
-    """Lines keep their width at any zoom."""
+def paint_outlines(painter: QPainter, drawing: Drawing, matrix: Array, scale: float) -> None:
+    """Lines keep their width at any zoom. `scale` thickens them."""
     for style in Style:
         filling = QColor(style.colour)
         filling.setAlpha(style.fill)
@@ -78,11 +78,11 @@ def paint_outlines(painter: QPainter, drawing: Drawing, matrix: Array) -> None:
             shape = polygon(mapped(matrix, outline))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             if style.colour == "#ffffff":
-                painter.setPen(QPen(EDGE, style.width + 1))
+                painter.setPen(QPen(EDGE, style.width * scale + 1))
                 painter.drawPolygon(shape)
             if style.fill:
                 painter.setBrush(filling)
-            painter.setPen(pen_of(style))
+            painter.setPen(pen_of(style, scale))
             painter.drawPolygon(shape)
     painter.setBrush(Qt.BrushStyle.NoBrush)
 
@@ -134,7 +134,8 @@ def paint_measure(
         for x, y in points.tolist():
             painter.drawEllipse(QPointF(x, y), HANDLE_RADIUS, HANDLE_RADIUS)
     if words:
-        start, end = points[:2]
-        if not room.contains(*end):
-            start, end = end, start
-        paint_label(painter, end, end - start, words, room, colour)
+        inner, outer = sorted(points[:2], key=lambda end: abs(end[0] - room.center().x()))
+        space = min(outer[0] - room.left(), room.right() - outer[0])
+        if space < text_box(painter, words).width() or not room.contains(*outer):
+            inner, outer = outer, inner
+        paint_label(painter, outer, outer - inner, words, room, colour)

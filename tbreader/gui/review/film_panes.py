@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from tbreader.app.review import marks, wording
 from tbreader.app.review.open_film import OpenFilm
 from tbreader.app.review.overlay import Overlay
+from tbreader.app.review.people import is_same_person
 from tbreader.app.review.session import ReviewSession
-from tbreader.app.review.timeline import is_same_person
 from tbreader.app.viewing.drawing import Drawing
 from tbreader.common.language import tr
 from tbreader.gui.film.viewer import FilmViewer

@@ -11,6 +11,7 @@ from tbreader.app.review import drafting, wording
 from tbreader.app.review.correcting import Correcting
 from tbreader.app.review.findings import Item
 from tbreader.app.review.marks import style_of
+from tbreader.app.review.open_film import OpenFilm
 from tbreader.app.review.overlay import Overlay
 from tbreader.app.review.session import ReviewSession
 from tbreader.app.viewing.tools import Tool
@@ -28,7 +29,7 @@ SWATCH = 9
 LIST_FRAME = 4
 LINE_PADDING = 4
 TEXT_INSET = 44  # for the swatch and a scroll bar
-MOST_LIST_HEIGHT = 160
+MOST_LIST_HEIGHT = 145
 
 
 class FindingsPanel(QWidget):
@@ -68,6 +69,7 @@ class FindingsPanel(QWidget):
         buttons = Flow(tool(self.confirm), tool(self.reject), self.rename, tool(self.redraw), self.add)
         self.setLayout(column(self.list, self.summary, buttons))
         viewer.outlined.connect(self._outlined)
+        viewer.view.measured.connect(self._update_list)
         session.changed.connect(self._update_list)
         overlay.changed.connect(self._update_selection)
         self._update_list()
@@ -122,13 +124,19 @@ class FindingsPanel(QWidget):
         self.list.setVisible(bool(items))
         self._fit_list()
         self.list.verticalScrollBar().setValue(position)
-        if film and items:
-            timika = film.read.timika if film.read.signed else drafting.timika_of(film, film.read)
-            extent = words.timika_words(timika) if timika else ""
-            say(self.summary, words.joined(wording.tally_words(items), extent))
-        else:
-            say(self.summary, wording.no_findings_words(film) if film else "")
+        say(self.summary, self._summary(film) if film else "")
         self._update_selection()
+
+    def _summary(self, film: OpenFilm) -> str:
+        """What the signed report will hold besides the findings: the Timika score and the measurements."""
+        if film.read.signed:
+            return wording.tally_words(film.items)
+        timika = drafting.timika_of(film, film.read)
+        return words.joined(
+            wording.tally_words(film.items) if film.items else wording.no_findings_words(film),
+            words.timika_words(timika) if timika else "",
+            *map(words.measurement_words, self._session.measuring.stored(film)),
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_list()
@@ -160,9 +168,7 @@ def _line(item: Item, text: str) -> QListWidgetItem:
     """The swatch has the colour of the finding's mark on the film."""
     swatch = QPixmap(SWATCH, SWATCH)
     swatch.fill(QColor(style_of(item).colour))
-    line = QListWidgetItem(
-        QIcon(swatch), words.joined(text, wording.status_words(item) if item.action else "")
-    )
+    line = QListWidgetItem(QIcon(swatch), words.joined(text, wording.status_words(item)))
     if item.action is Action.REJECTED:
         line.setForeground(QColor(theme.MUTED))
     return line

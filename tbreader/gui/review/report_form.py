@@ -5,18 +5,18 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from tbreader.app.review import drafting
+from tbreader.app.review import drafting, wording
 from tbreader.app.review.open_film import OpenFilm
 from tbreader.app.review.reading import TextField
 from tbreader.app.review.session import ReviewSession
 from tbreader.common.language import mark, tr, trn
 from tbreader.gui.review.text_boxes import TextBox
-from tbreader.gui.widgets import action, button, choice, column, label, panel, row, say, tool
+from tbreader.gui.widgets import action, button, column, label, panel, row, say, tool
 from tbreader.register.reads import Impression, Quality, Read
 from tbreader.reports import words
-from tbreader.reports.lines import read_lines
 
 TEXTS: dict[TextField, tuple[str, int]] = {  # the title, and the fewest lines shown
     "findings_text": (mark("Findings"), 3),
@@ -32,8 +32,8 @@ class ReportForm(QWidget):
     def __init__(self, session: ReviewSession, owner: QWidget, amend: Callable[[], object]) -> None:
         super().__init__()
         self._session, self._amend = session, amend
-        self.quality = _chooser([words.quality_words(one) for one in Quality], self._choose_quality)
-        self.impression = _chooser(
+        self.quality = Chooser([words.quality_words(one) for one in Quality], self._choose_quality)
+        self.impression = Chooser(
             [words.impression_words(one) for one in Impression], self._choose_impression
         )
         self.impression.setPlaceholderText(tr("Choose"))
@@ -95,8 +95,8 @@ class ReportForm(QWidget):
         film = self._session.current
         if film and film.read.signed:
             self._amend()
-        elif film and self._session.reading.sign(film):
-            self._session.state.told.emit(tr("The report is signed."))
+        elif film:
+            self._session.reading.sign(film)
 
     def _update(self) -> None:
         film = self._session.current
@@ -133,13 +133,21 @@ class ReportForm(QWidget):
         say(self.effect, effect.format(count=count) if count else "")
 
 
-def _chooser(texts: list[str], chosen: Callable[[], object]) -> QComboBox:
-    box = choice([(text, None) for text in texts], chosen)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(SHORTEST_CHOICE)
-    return box
+class Chooser(QComboBox):
+    """The wheel scrolls the report past it, and never changes what it says."""
+
+    def __init__(self, texts: list[str], chosen: Callable[[], object]) -> None:
+        super().__init__()
+        self.addItems(texts)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(SHORTEST_CHOICE)
+        self.activated.connect(lambda: chosen())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 def _signed_text(film: OpenFilm) -> str:
     assert film.report is not None  # a signed read has a label, so its film is not hidden
-    return "\n".join(line.text for line in read_lines(film.shown(film.read), film.report))
+    return wording.report_text(film.shown(film.read), film.report)

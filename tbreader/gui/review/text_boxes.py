@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
@@ -42,8 +42,10 @@ class TextBox(QPlainTextEdit):
         self._typed = typed
         self._is_showing = False
         self.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + FRAME)
-        self.setSizePolicy(self.sizePolicy().horizontalPolicy(), self.sizePolicy().Policy.Ignored)
         self.textChanged.connect(self._report)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
     def show_text(self, text: str) -> None:
         """Text that is being typed is left alone."""

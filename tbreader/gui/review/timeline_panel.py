@@ -14,7 +14,7 @@ from tbreader.gui.dialogs import file_to_open
 from tbreader.gui.film.flow import Flow
 from tbreader.gui.widgets import action, button, column, label, panel, row, say, tool
 from tbreader.reports import words
-from tbreader.reports.lines import read_heading, read_lines
+from tbreader.reports.lines import read_heading
 
 MOST_MOMENTS = 60  # the newest; a unit's test films can share one ID by the hundred
 
@@ -98,8 +98,7 @@ class TimelinePanel(QWidget):
             return ""
         reports = []
         for read in film.other_reads:
-            lines = [line.text for line in read_lines(film.shown(read), film.report)]
-            reports.append("\n".join(["", read_heading(read), *lines]))
+            reports += ["", read_heading(read), wording.report_text(film.shown(read), film.report)]
         return "\n".join(reports)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -81,6 +81,22 @@ def test_signing_keeps_what_was_on_screen_and_a_change_is_an_addendum(desk):
     assert [addendum.text for addendum in amended.addenda] == ["Old films show it unchanged."]
 
 
+def test_reworded_findings_keep_up_with_corrections(desk):
+    cavity, _ = draft(desk).findings_text.splitlines()
+    desk.session.reading.type(desk.film, "findings_text", f"Rotated film.\n{draft(desk).findings_text}")
+    desk.correcting.select(desk.film.items[1])
+    desk.correcting.reject()
+    assert draft(desk).findings_text == f"Rotated film.\n{cavity}"
+    desk.correcting.add(Kind.NODULE, ring(LEFT_MIDDLE, 10))
+    assert draft(desk).findings_text.splitlines()[2] == "Nodule, left middle zone, 12 mm."
+
+
+def test_signing_confirms_no_finding_that_the_reader_struck_from_the_text(desk):
+    desk.session.reading.type(desk.film, "findings_text", draft(desk).findings_text.splitlines()[1])
+    desk.session.reading.sign(desk.film)
+    assert [item.action for item in desk.film.items] == [None, Action.CONFIRMED]
+
+
 def test_a_normal_report_lists_no_shadow_of_the_model(desk):
     desk.session.reading.choose_impression(desk.film, Impression.NORMAL)
     desk.session.reading.sign(desk.film)
@@ -137,7 +153,7 @@ def test_measurements_are_kept_with_the_read(desk):
     desk.session.reading.save_measurements(desk.film)
     assert not desk.stored_read().has_content
     desk.session.reading.sign(desk.film)
-    assert "Cardiothoracic ratio: 0.50" in desk.stored_read().findings_text
+    assert "Cardiothoracic ratio: 0.50" in wording.report_text(desk.stored_read(), desk.film.report)
     again = open_desk()
     assert np.array_equal(again.session.measuring.of(again.film)[0].points, ratio.points)
 

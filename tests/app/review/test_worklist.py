@@ -2,6 +2,7 @@ import json
 import shutil
 from datetime import date
 
+import pytest
 from reading_room import LEFT_MIDDLE, open_desk, register_film, ring, write_film
 
 from tbreader.app.review import exports
@@ -9,6 +10,7 @@ from tbreader.app.review.worklist import Filter, Scope
 from tbreader.app.viewing.drawing import Style
 from tbreader.register.care import LabResult, Result
 from tbreader.register.reads import Impression, Label
+from tbreader.register.records import Tick
 from tbreader.register.register import Register
 from tbreader.register.verdicts import Verdict
 from tbreader.research.labels.index import read_index
@@ -83,6 +85,15 @@ def test_what_triage_typed_counts_for_an_opened_file(chest, tmp_path):
     Register().people.set_details(register_film(path, 5.0).id, age=4, name="Madeup, Sam")
     desk = open_desk(path)
     assert desk.film.assessment.score == 5.0 and "age 4" in desk.film.particulars
+    assert desk.film.report.answer.verdict is desk.film.entry.verdict is Verdict.CLINICIAN
+
+
+@pytest.mark.parametrize("born", ["19800101", ""])
+def test_a_persons_records_bear_on_a_film_that_is_only_opened(chest, tmp_path, flags_nothing, born):
+    path = write_film(tmp_path / "new.dcm", chest // 2, born=born)
+    assert open_desk(path).film.report.answer.verdict is Verdict.NO_SIGNS
+    Register().people.set_tick(register_film(write_film(tmp_path / "old.dcm", chest), 5.0).id, Tick.HIV, True)
+    desk = open_desk(path)
     assert desk.film.report.answer.verdict is desk.film.entry.verdict is Verdict.CLINICIAN
 
 
