@@ -21,12 +21,17 @@ def click(widget, point=None):
     QTest.mouseClick(widget, LEFT, pos=point.toPoint() if point else widget.rect().center())
 
 
+def trace(widget, points):
+    """Moves the mouse through the points with its button down."""
+    QTest.mousePress(widget, LEFT, pos=points[0].toPoint())
+    for point in points[1:]:
+        QTest.mouseMove(widget, point.toPoint())
+    QTest.mouseRelease(widget, LEFT, pos=points[-1].toPoint())
+
+
 def drag(chart, to):
     """Takes the chart's line by its top, and lets it go at this value."""
-    QTest.mousePress(chart, LEFT, pos=chart.position(chart.plot.threshold, 0.95).toPoint())
-    end = chart.position(to, 0.95).toPoint()
-    QTest.mouseMove(chart, end)
-    QTest.mouseRelease(chart, LEFT, pos=end)
+    trace(chart, [chart.position(value, 0.95) for value in (chart.plot.threshold, to)])
 
 
 def click_film(viewer, point):

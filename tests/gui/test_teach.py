@@ -2,12 +2,14 @@ import shutil
 
 import numpy as np
 import pytest
+from nurse import Nurse, choosing, typing, wait_until
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel
-from trainer import click, click_film, drag, sit_quiz, turn_to
+from trainer import click, click_film, drag, sit_quiz, trace, turn_to
 
 from tbreader.app.teach.case_set import Call
 from tbreader.app.viewing.drawing import Style
+from tbreader.common.geometry import directions
 from tbreader.gui.teach.builder_page import BuilderPage
 from tbreader.gui.teach.film_page import FilmPage
 from tbreader.gui.teach.population_page import PopulationPage
@@ -90,17 +92,25 @@ def test_the_quiz_says_the_same_of_every_case_and_ends_with_the_missed_ones(wind
     assert drawn(results.viewer) == {Style.MISSED}
 
 
-def test_a_set_built_from_dropped_films_reaches_the_quiz(window, films, qtbot):
+def test_a_set_is_built_from_dropped_films_and_reaches_the_quiz_as_a_locked_pack(window, films, qtbot):
     page = turn_to(window, BuilderPage)
     window.open_paths([films])
     turn_to(window, BuilderPage)
     assert page.cases.count() == 2 and "c.dcm" in page.problem.text()
     qtbot.keyClicks(page.title, "Two films")
+    click(page.save)
+    assert "no answer" in page.problem.text()
     for index in range(2):
         page.cases.setCurrentRow(index)
         qtbot.keyClick(page.answer, Qt.Key.Key_Down)
-    click(page.use_in_quiz)
-    assert [case.answer for case in window.workspace.page.quiz.case_set.cases] == [Call.TB, Call.TB]
+    click(page.outline)
+    trace(page.viewer.view, [page.viewer.view.widget_point(point) for point in 200 + 30 * directions(8)])
+    pack, nurse = films / "two.tbcases", Nurse(window)
+    nurse.with_dialogs(page.save.click, choosing(pack), typing("open sesame"))
+    wait_until(lambda: not page.builder.unsaved)
+    nurse.with_dialogs(lambda: window.open_paths([pack]), typing("open sesame"))
+    cases = turn_to(window, QuizPage).quiz.case_set.cases
+    assert sorted((case.answer, len(case.lesions)) for case in cases) == [(Call.TB, 0), (Call.TB, 1)]
 
 
 def test_one_film_explains_its_rings_and_its_subscores(window, qtbot):

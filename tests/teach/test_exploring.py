@@ -7,6 +7,7 @@ import pytest
 from tbreader.app.teach.population import CLINICAL, RULE_TITLES, PopulationLab, ShippedFroc
 from tbreader.app.teach.shelf import Shelf
 from tbreader.engine.scoring.combination import RULES
+from tbreader.register.records import Source
 
 
 @pytest.fixture
@@ -90,3 +91,11 @@ def test_own_films_take_their_outlines_and_stay_out_of_the_register(state, png, 
     shelf.step(1)
     state.tasks.finish()
     assert shelf.specimen.refusal and shelf.lab.evidence is None and not state.register.exists()
+
+
+def test_a_reader_who_saw_a_films_result_here_is_no_longer_blind_to_it(state, png):
+    state.set_preferences(reader="Dr Example", reader_confirmed=True)
+    shelf = Shelf(state)
+    shelf.add([png])
+    state.tasks.finish()
+    assert state.register.films.add(png, Source.REVIEW).film.was_shown_to("Dr Example")

@@ -82,8 +82,8 @@ def selection_words(lab: CavityLab) -> str:
     """Why the selected ring was accepted or rejected; without one, how to read the charts."""
     if lab.selected is None:
         hint = tr(
-            "Orange: cavities. Blue: other rings. Each tick is a ring, accepted (with a head) when it lies on "
-            "the lit side of both its charts. Drag a line, or click a tick. The TB score does not change."
+            "Orange: cavities. Blue: other rings. Each tick is a ring, accepted (with a head) when it lies "
+            "on the lit side of both its charts. Drag a line, or click a tick. The TB score stays as it is."
         )
         greyed = tr("Grey ticks are too small, or repeat another.")
         return f"{hint} {greyed}" if any(contour.is_set_aside for contour in lab.contours) else hint

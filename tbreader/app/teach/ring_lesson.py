@@ -14,7 +14,7 @@ from tbreader.engine.cavities.settings import Limit
 
 CHARTS, PRIOR = "charts", "prior"  # the controls
 CAVITY_NAME, LOOK_ALIKE_NAME = "A", "B"  # on the film and on the charts
-RAISED_PRIOR = 10  # times the usual
+RAISED_PRIOR = 3  # times the usual
 
 
 def ring_lesson(lab: CavityLab, scene: RingScene) -> Lesson:
@@ -125,7 +125,7 @@ def _prior(lab: CavityLab, scene: RingScene) -> Step:
         ),
         control=PRIOR,
         goal=Goal(
-            lambda: round(math.exp(lab.settings.eagerness)) >= RAISED_PRIOR,
+            lambda: lab.settings.eagerness >= raised,
             partial(lab.set_eagerness, raised),
         ),
     )

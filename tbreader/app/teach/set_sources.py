@@ -57,7 +57,7 @@ def _labelled_call(case: Case) -> Call | None:
 def from_reads(register: Register, most: int) -> list[Offered]:
     """The newest read films whose readers agree, with their outlines and none of their words."""
     offered = []
-    for summary in sorted(register.lists.read_films(), key=lambda film: film.arrived, reverse=True):
+    for summary in reversed(register.lists.read_films()):
         case, path = register.film(summary.id), register.films.path(summary)
         if case and path and len(case.film.labels) == 1:
             (label,) = case.film.labels

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tbreader.app.clinic.seen import Seen
 from tbreader.app.demo import DESCRIPTION, demo_path
 from tbreader.app.events import Event
 from tbreader.app.explain.breakdown import Breakdown
@@ -13,19 +14,19 @@ from tbreader.app.explain.cavities import CavityLab
 from tbreader.app.state import AppState
 from tbreader.app.tasks import Job, Priority
 from tbreader.app.teach.marking import Comparison, Marks
-from tbreader.app.teach.painting import Truth, painted
+from tbreader.app.teach.painting import Truth
 from tbreader.app.teach.specimens import (
     SIMULATED,
     TEACHING_CASES,
     Specimen,
-    examined,
+    from_file,
     labelled_truth,
     show_in_lab,
     teaching_case,
 )
 from tbreader.common.arrays import Array
 from tbreader.common.language import tr
-from tbreader.films.reading import find_films, read_film
+from tbreader.films.reading import find_films
 from tbreader.research.labels.outlines import LabelledLesion, read_findings
 
 
@@ -50,6 +51,7 @@ class Shelf:
         self.marks: Marks | None = None  # during a self-test and after it
         self.asking = False  # while the self-test hides the answers
         self._state = state
+        self._seen = Seen(state)
         self._labelled: dict[Path, list[LabelledLesion]] = {}
         self._job: Job | None = None
         self._listings = 0
@@ -117,9 +119,11 @@ class Shelf:
         self.index = index % len(self.items)
         self.specimen = Specimen()
         item = self.items[self.index]
-        self._job = self._state.tasks.start(
-            lambda job: _opened(item), self._show, self._refuse, Priority.URGENT
-        )
+
+        def work(job: Job) -> Specimen:
+            return from_file(item.path) if item.path else teaching_case(item.title)
+
+        self._job = self._state.tasks.start(work, self._show, self._refuse, Priority.URGENT)
         self.set_testing(self.marks is not None)
 
     def step(self, by: int) -> None:
@@ -176,13 +180,8 @@ class Shelf:
 
     def _publish(self) -> None:
         evidence = None if self.asking else self.specimen.evidence
+        if evidence and self.specimen.film_id:
+            self._seen.opened(self.specimen.film_id)  # this reader's read of it is no longer blind
         show_in_lab(self.lab, evidence, self.truth)
         self.breakdown.show(evidence, self._state.profile)
         self.changed.emit()
-
-
-def _opened(item: Item) -> Specimen:
-    if item.path is None:
-        return teaching_case(item.title)
-    film = read_film(item.path)
-    return examined(*painted(film, ())) if item.path == demo_path() else examined(film)

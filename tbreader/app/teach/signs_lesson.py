@@ -8,6 +8,7 @@ from tbreader.common.language import tr
 from tbreader.engine.subscores.names import MEANINGS
 
 WHICH, ALARMS, HOW_MANY = "which", "alarms", "how many"  # the controls
+LOOSE_ALARMS = range(USUAL_ALARMS, GROUP // 2 + 1)
 
 
 def signs_lesson(signs: Signs) -> Lesson:
@@ -71,21 +72,19 @@ def _together(signs: Signs) -> Step:
 def _stretched(signs: Signs) -> Step:
     best = signs.best_first[:1]
     together = signs.crowd_with(signs.names, USUAL_ALARMS).found
-    needed = next(
-        alarms
-        for alarms in range(USUAL_ALARMS, GROUP + 1)
-        if signs.crowd_with(best, alarms).found >= together
-    )
+    falling_short = [alarms for alarms in LOOSE_ALARMS if signs.crowd_with(best, alarms).found < together]
+    alarms = max(falling_short, default=USUAL_ALARMS)
+    alone = signs.crowd_with(best, alarms)
     return Step(
         title=tr("Why not just lower the threshold?"),
-        drag=tr("The false alarms allowed, to the right, until one subscore also finds {found}.").format(
-            found=together
-        ),
-        watch=tr("The yellow people."),
+        drag=tr("The false alarms allowed, to the right, up to {alarms}.").format(alarms=alarms),
+        watch=tr("Many people turn yellow, and few crosses go."),
         meaning=tr(
-            "To find as much TB, one subscore must send {needed} of {group} healthy people for a test. "
-            "All together send at most {alarms}."
-        ).format(needed=signs.crowd_with(best, needed).needless, group=GROUP, alarms=USUAL_ALARMS),
+            "The best subscore now sends {needless} of {group} healthy people for a test, and finds "
+            "{found}. All together found {together}, and sent at most {usual}."
+        ).format(
+            needless=alone.needless, group=GROUP, found=alone.found, together=together, usual=USUAL_ALARMS
+        ),
         question=Question(
             tr("How can you find more TB without more needless tests?"),
             (tr("Lower the threshold"), tr("Look for more kinds of sign"), tr("Look only at the lung tops")),
@@ -93,5 +92,5 @@ def _stretched(signs: Signs) -> Step:
             because=tr("A threshold only trades one mistake for the other. More signs can lessen both."),
         ),
         control=ALARMS,
-        goal=Goal(lambda: signs.alarms >= needed, partial(signs.allow, needed)),
+        goal=Goal(lambda: signs.alarms >= alarms, partial(signs.allow, alarms)),
     )

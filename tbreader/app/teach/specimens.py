@@ -1,6 +1,6 @@
 """Films to teach on: the teaching cases, the demo film and the trainer's own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tbreader.app.demo import demo_path
@@ -11,7 +11,8 @@ from tbreader.common.language import mark
 from tbreader.engine.analysis import Evidence, analyse
 from tbreader.engine.networks import default_models
 from tbreader.films.film import Film
-from tbreader.films.reading import read_film
+from tbreader.films.reading import decode_film, film_bytes, read_film
+from tbreader.register.ids import digest_of, film_id_of
 from tbreader.research.labels.outlines import FINDINGS_FILE, LabelledLesion, cavity_outlines
 
 SIMULATED = mark(
@@ -34,6 +35,7 @@ class Specimen:
     evidence: Evidence | None = None
     truth: Truth | None = None
     refusal: str = ""
+    film_id: str = ""  # as the register would know it; only of the trainer's own films
 
 
 def examined(film: Film, truth: Truth | None = None) -> Specimen:
@@ -47,6 +49,15 @@ def examined(film: Film, truth: Truth | None = None) -> Specimen:
 def teaching_case(title: str) -> Specimen:
     """One of TEACHING_CASES, painted and analysed."""
     return examined(*painted(read_film(demo_path()), TEACHING_CASES[title]))
+
+
+def from_file(path: Path) -> Specimen:
+    """Raises RefusedFilm if the file holds no picture. Of the demo film, the masses are known."""
+    content = film_bytes(path)
+    film = decode_film(content)
+    if path == demo_path():
+        return examined(*painted(film, ()))
+    return replace(examined(film), film_id=film_id_of(digest_of(content)))
 
 
 def show_in_lab(lab: CavityLab, evidence: Evidence | None, truth: Truth | None) -> None:

@@ -40,6 +40,8 @@ class BuilderPage(Page):
         self.answer = choice(answers, self._answer)
         self.progress, self.problem = label(), label(role="caution")
         self.stop = button(tr("Stop"), builder.stop)
+        self.outline = button(tr("Outline a lesion"), partial(self.viewer.toggle, Tool.OUTLINE))
+        self.save = button(tr("Save as a pack…"), partial(self._finish, self._save), "primary")
         self.use_in_quiz = button(tr("Use in the quiz"), partial(self._finish, self.set_built.emit))
         self._adding = panel(
             row(
@@ -52,7 +54,7 @@ class BuilderPage(Page):
             column(
                 row(label(tr("The right answer"), wrap=False), self.answer, grow=self.answer),
                 row(
-                    button(tr("Outline a lesion"), partial(self.viewer.toggle, Tool.OUTLINE)),
+                    self.outline,
                     button(tr("Clear outlines"), builder.clear_outlines),
                     button(tr("Remove this case"), builder.remove),
                 ),
@@ -73,7 +75,7 @@ class BuilderPage(Page):
             row(
                 None,
                 self.use_in_quiz,
-                button(tr("Save as a pack…"), partial(self._finish, self._save), "primary"),
+                self.save,
             ),
             margin=8,
             grow=self.cases,

@@ -43,7 +43,7 @@ class FrocView(QWidget):
             )
         )
         reading = tr(
-            "{found:.0%} of {cavities} clear cavities, at {false:.2f} false marks on each of {films} TB films."
+            "{found:.0%} of {cavities} clear cavities, at {false:.2f} false marks a film ({films} TB films)."
         )
         self.reading.setText(
             reading.format(
