@@ -2,7 +2,7 @@
 
 What the rest of tbreader sees, with no SQL in it:
     records, reads, care    the record types
-    case, facts             a person's films put together
+    case, details, facts    a person's films put together
     answer, verdicts        the one pure function that gives the next step
 What it calls:
     register                `Register`, whose parts are in films, people, saving_reads, follow_up and lists

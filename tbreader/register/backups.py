@@ -18,7 +18,7 @@ from tbreader.common.language import tr
 from tbreader.common.storage import PARTIAL_SUFFIX, private_folder, sync_folder
 from tbreader.register.database import RegisterError, connect, create_tables, named_failures, transaction
 from tbreader.register.erasing import finish_erasing
-from tbreader.register.events import decode_deletion, decode_event
+from tbreader.register.events import DetailsTyped, decode_deletion, decode_event
 from tbreader.register.journal import Journal
 from tbreader.register.migration import OLD_RECORDS, set_aside
 from tbreader.register.records import Source
@@ -28,6 +28,7 @@ from tbreader.register.store import Store
 BACKUPS_KEPT = 7
 STALE_SECONDS = 24 * 3600  # a partial file this old was left by a power cut
 SALVAGE_ROWS = 50
+FRESH_SECONDS = 15 * 60  # a backup this new is not made again, whatever has changed
 
 
 class Backup(NamedTuple):
@@ -41,10 +42,10 @@ def list_backups(register: Register) -> list[Backup]:
 
 
 def back_up_daily(register: Register, today: date | None = None) -> Backup:
-    """Makes today's backup unless it is there. A damaged register raises, and displaces no backup."""
+    """Makes today's backup, or brings it up to date. A damaged register raises, and displaces no backup."""
     store, day = register.store, today or date.today()
     target = store.backup_folder / f"{day.isoformat()}.sqlite"
-    if target.exists():
+    if _is_fresh(target, register):
         return Backup(day, target)
     finish_erasing(store)
     with store.scratch_folder() as scratch, named_failures():
@@ -65,7 +66,7 @@ def restore(register: Register, backup: Backup | None) -> None:
     """Puts a backup, or with None an empty register, in place of the present file, which is set aside.
 
     Whatever can still be read of the present file is kept. A film that is on disk but in neither joins
-    the queue again, since what was typed about it is lost.
+    the queue again. What was typed lately may be lost, so no recent film is cleared without an age.
     """
     store = register.store
     with store.scratch_folder() as scratch, named_failures():
@@ -87,7 +88,21 @@ def restore(register: Register, backup: Backup | None) -> None:
         with named_failures():
             set_aside(store.folder / OLD_RECORDS, store)  # the only other file that opening reads
     finish_erasing(store)
-    _register_loose_films(register)
+    recent = _films_since(register, backup.day) if backup else []
+    _ask_for_ages(register, recent + _register_loose_films(register))
+
+
+def _is_fresh(backup: Path, register: Register) -> bool:
+    if not backup.exists():
+        return False
+    if 0 <= time.time() - backup.stat().st_mtime < FRESH_SECONDS:
+        return True
+    try:
+        with transaction(backup, writing=False) as database:
+            (backed_up,) = database.execute("SELECT revision FROM state").fetchone()
+    except RegisterError:
+        return False
+    return bool(backed_up == register.revision())
 
 
 def _copy_checked(source: Path, copy: Path) -> None:
@@ -137,16 +152,32 @@ def _readable_rows(path: Path, table: str) -> Iterator[bytes]:
             raise
 
 
-def _register_loose_films(register: Register) -> None:
+def _films_since(register: Register, day: date) -> list[str]:
+    """The films that came on or after a day."""
+    midnight = datetime(day.year, day.month, day.day).timestamp()
+    with register.store.reading() as database:
+        return [row[0] for row in database.execute("SELECT id FROM films WHERE arrived >= ?", (midnight,))]
+
+
+def _register_loose_films(register: Register) -> list[str]:
     with register.store.reading() as database:
         registered = {film_id for (film_id,) in database.execute("SELECT id FROM films")}
-        loose = [file for file in register.store.film_files() if file.name not in registered]
-    for file in loose:
+    film_ids = []
+    for file in register.store.film_files():
+        if file.name in registered:
+            continue
         with named_failures():
             content, arrived = file.read_bytes(), datetime.fromtimestamp(file.stat().st_mtime).astimezone()
-        case = register.films.add_bytes(content, Source.TRIAGE, when=arrived)
-        if case and case.details.age is None:  # a child's age may be among what was lost
-            register.people.set_details(case.film.id, age_unreadable=True)
+        if case := register.films.add_bytes(content, Source.TRIAGE, when=arrived):
+            film_ids.append(case.film.id)
+    return film_ids
+
+
+def _ask_for_ages(register: Register, film_ids: list[str]) -> None:
+    ageless = [film.id for film in register.lists.with_ids(film_ids) if film.age is None]
+    with register.store.writing() as journal:
+        for film_id in ageless:
+            journal.add(film_id, DetailsTyped(age_unreadable=True))
 
 
 def _remove_leftovers(store: Store) -> None:

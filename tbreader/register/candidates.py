@@ -39,8 +39,7 @@ def twin_of(database: Connection, person_id: str) -> str | None:
     """Another person with a film whose ID, name and birth date all agree, unless staff kept them apart."""
     query = f"""
         SELECT other.id FROM people AS me
-        CROSS JOIN films AS own ON own.person = me.id
-        CROSS JOIN films AS same ON same.identity = own.identity
+        CROSS JOIN films AS same ON same.identity IN (SELECT identity FROM films WHERE person = me.id)
         CROSS JOIN people AS other ON other.id = same.person
         WHERE me.id = ? AND {_UNDECIDED}"""
     row = database.execute(query, (person_id,)).fetchone()

@@ -7,28 +7,22 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from tbreader.common.ages import DAYS_A_YEAR, age_on
+from tbreader.common.ages import age_on
 from tbreader.common.codes import ReasonCode
 from tbreader.common.messages import Message
 from tbreader.engine.assessment import Assessment
 from tbreader.films.film import Identity
 from tbreader.register.answer import answer, concern_of
 from tbreader.register.care import Care, LabResult, TreatmentStart
+from tbreader.register.details import EPISODE, age_after, first_given, header_details, on_one_line
 from tbreader.register.facts import Concern, Facts, youngest
 from tbreader.register.matching import contradict
 from tbreader.register.records import SYMPTOMS, Details, FilmRecord, Source, Tick
 from tbreader.register.verdicts import Answer
 
-EPISODE = timedelta(days=90)  # films this close together belong to one bout of illness
 RESULT_STAYS_GOOD = timedelta(days=30)  # an older negative result says nothing about a new film
 TREATMENT_LASTS = timedelta(days=270)  # six months' treatment, and a margin
 NO_DETAILS = Details()
-
-
-def header_details(film: FilmRecord) -> Details:
-    """Who the film's own file says it is of."""
-    header = film.header
-    return Details(header.patient_id, header.name, header.sex, header.born, header.age)
 
 
 @dataclass(frozen=True)
@@ -69,24 +63,49 @@ class Person:
 
     def episode_of(self, film: FilmRecord) -> list[FilmRecord]:
         """The films that are current with this one, itself included."""
-        return [other for other in self.films if abs(other.day - film.day) <= EPISODE]
+        day = film.day
+        return [other for other, other_day in self._days if abs(other_day - day) <= EPISODE]
+
+    def typed_on(self, film: FilmRecord) -> Details:
+        """What was typed on this film, and failing that on the person's others. It has no age."""
+        return first_given([film.typed, self._typed])
 
     def details_on(self, film: FilmRecord) -> Details:
         """What was typed outranks the headers, and this film outranks the person's others."""
-        films = [film, *reversed(self.films)]
-        details = _first_given([other.typed for other in films] + [header_details(other) for other in films])
-        return replace(
-            details, age=self._age_on(film, details.born), age_unreadable=self._is_age_unreadable(film)
-        )
+        details = first_given([film.typed, self._typed, header_details(film), self._headers])
+        age = self._age_on(film, details.born)
+        return replace(details, age=age, age_unreadable=self._is_age_unreadable(film))
+
+    @cached_property
+    def concerns(self) -> dict[str, Concern]:
+        """What each film shows, by its ID."""
+        return {film.id: concern_of(film.assessment, film.reads, film.settlement) for film in self.films}
+
+    @cached_property
+    def risks(self) -> frozenset[Tick]:
+        """The ticks that outlast an episode."""
+        return frozenset(tick for film in self.films for tick in film.ticks - SYMPTOMS)
+
+    @cached_property
+    def _days(self) -> list[tuple[FilmRecord, date]]:
+        return [(film, film.day) for film in self.films]
+
+    @cached_property
+    def _typed(self) -> Details:
+        return first_given([film.typed for film in reversed(self.films)])
+
+    @cached_property
+    def _headers(self) -> Details:
+        return first_given([header_details(film) for film in reversed(self.films)])
 
     def _age_on(self, film: FilmRecord, born: date | None) -> float | None:
-        ages = [age_on(born, film.day)] if born and born <= film.day else []
-        for other in self.films:
+        day = film.day
+        ages = [film.header.age, age_on(born, day) if born and born <= day else None]
+        for other, other_day in self._days:
             # With a birth date, another header's whole years would only make this age less exact.
-            stated = None if born and other.id != film.id else other.header.age
-            age = youngest(other.typed.age, stated)
-            if age is not None:
-                ages.append(_age_after(age, film.day - other.day))
+            for age in (other.typed.age, None if born else other.header.age):
+                if age is not None:
+                    ages.append(age_after(age, day - other_day))
         return youngest(*ages)
 
     def _is_age_unreadable(self, film: FilmRecord) -> bool:
@@ -117,26 +136,29 @@ class Case:
         return self.person.details_on(self.film)
 
     @cached_property
+    def episode(self) -> list[FilmRecord]:
+        """The person's films that are current with this one, itself included."""
+        return self.person.episode_of(self.film)
+
+    @cached_property
     def ticks(self) -> frozenset[Tick]:
         """The symptoms of this episode, and the risks of any time."""
-        current = {tick for film in self.person.episode_of(self.film) for tick in film.ticks}
-        lasting = {tick for film in self.person.films for tick in film.ticks - SYMPTOMS}
-        return frozenset(current | lasting)
+        return self.person.risks.union(*(film.ticks for film in self.episode))
 
     @cached_property
     def identity_conflict(self) -> Message | None:
         """A warning, if what was typed is not who the film's header names."""
         header = header_details(self.film)
-        typed = _first_given([film.typed for film in (self.film, *reversed(self.person.films))])
+        typed = self.person.typed_on(self.film)
         if self.film.identity_confirmed or not contradict(typed, header):
             return None
-        return ReasonCode.IDENTITY_CONFLICT(typed=_on_one_line(typed), header=_on_one_line(header))
+        return ReasonCode.IDENTITY_CONFLICT(typed=on_one_line(typed), header=on_one_line(header))
 
     @cached_property
     def care(self) -> tuple[Care, ...]:
         """The care that bears on this film: its episode's, and an earlier one's that is not over."""
         day = self.film.day
-        in_episode = {record for film in self.person.episode_of(self.film) for record in film.care}
+        in_episode = {record for film in self.episode for record in film.care}
         starts = [record.day for record in self.person.care if isinstance(record, TreatmentStart)]
         finished = [start for start in starts if day - start > TREATMENT_LASTS]
         undated = self.film.header.taken is None  # its day is only when it arrived, perhaps years later
@@ -157,8 +179,7 @@ class Case:
     @cached_property
     def facts(self) -> Facts:
         """All that the register adds to the model's assessment."""
-        others = [film for film in self.person.episode_of(self.film) if film.id != self.film.id]
-        concerns = [concern_of(film.assessment, film.reads, film.settlement) for film in others]
+        concerns = [self.person.concerns[film.id] for film in self.episode if film.id != self.film.id]
         doubts = []
         if self.identity_conflict:
             doubts.append(self.identity_conflict)
@@ -194,26 +215,3 @@ def unregistered_case(
         "", "", "", Source.REVIEW, now, header, file_name, assessment=assessment, typed=typed, ticks=ticks
     )
     return Case(film, Person("", (film,)))
-
-
-def _age_after(age: float, interval: timedelta) -> float:
-    """The least that an age can be after an interval, which may be negative."""
-    if abs(interval) <= EPISODE:
-        return age
-    return max(age + interval.days // DAYS_A_YEAR, 0.0)
-
-
-def _first_given(sources: list[Details]) -> Details:
-    """Each field from the first source that has it. The age is left out, since it depends on the day."""
-    return Details(
-        patient_id=next((source.patient_id for source in sources if source.patient_id), ""),
-        name=next((source.name for source in sources if source.name), ""),
-        sex=next((source.sex for source in sources if source.sex), ""),
-        born=next((source.born for source in sources if source.born), None),
-        phone=next((source.phone for source in sources if source.phone), ""),
-    )
-
-
-def _on_one_line(details: Details) -> str:
-    parts = (details.name, details.patient_id, details.born.isoformat() if details.born else "")
-    return ", ".join(part for part in parts if part)

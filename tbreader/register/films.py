@@ -1,10 +1,8 @@
 """Taking films into the register, finding them again, and the queue."""
 
-import hashlib
 import os
 from collections.abc import Iterable
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -12,21 +10,21 @@ import msgspec
 from tbreader.common.errors import RefusedFilm
 from tbreader.common.storage import private_folder, write_whole
 from tbreader.engine.assessment import Assessment
-from tbreader.films.film import Identity
-from tbreader.films.reading import decode_film, describe_film, film_bytes
-from tbreader.register.case import Case, header_details
+from tbreader.films.reading import describe_film, film_bytes
+from tbreader.register.case import Case
 from tbreader.register.database import named_failures
+from tbreader.register.details import header_details
 from tbreader.register.events import Arrived, Assessed, Change, Moved, Queued, Shown
 from tbreader.register.ids import digest_of, film_id_of
 from tbreader.register.journal import Journal
 from tbreader.register.loading import existing_case, load_case, registered_id
 from tbreader.register.matching import contradict
+from tbreader.register.recoding import MOST_WITH_ONE_UID, pixel_digest, stored_pixel_digest, whose
 from tbreader.register.records import EVERY_READER, FilmRecord, Source
 from tbreader.register.replay import is_provisional
 from tbreader.register.store import Store
 from tbreader.register.summary import FilmSummary, decode_summary
 
-MOST_WITH_ONE_UID = 20  # some units give every film the same SOP Instance UID; only the latest are compared
 UNQUEUED_SOURCES = (Source.REVIEW, Source.MIGRATED)
 
 
@@ -178,11 +176,11 @@ class Films:
                 return None
             summaries = [decode_summary(row[0]) for row in database.execute(query, (arrival.instance,))]
             cases = [existing_case(database, summary.id) for summary in summaries]
-        cases = [case for case in cases if _whose(case.film.header) == _whose(arrival.header)]
-        pixels = _pixel_digest(content) if cases else None
+        cases = [case for case in cases if whose(case.film.header) == whose(arrival.header)]
+        pixels = pixel_digest(content) if cases else None
         for case in cases:
             path = self.path(case.film)
-            if pixels and path and _stored_pixel_digest(path, case.film.digest) == pixels:
+            if pixels and path and stored_pixel_digest(path, case.film.digest) == pixels:
                 return case
         return None
 
@@ -208,22 +206,3 @@ def _register(
         is_alone = len(retake.person.films) == 1
         if first and is_alone and not contradict(first.details, header_details(retake.film)):
             journal.add(film_id, Moved(first.person.id))
-
-
-def _whose(header: Identity) -> tuple[object, ...]:
-    return header.patient_id, header.name, header.born, header.taken
-
-
-def _pixel_digest(content: bytes) -> str | None:
-    """None for a film that cannot be decoded."""
-    try:
-        pixels = decode_film(content).pixels
-    except RefusedFilm:
-        return None
-    return f"{pixels.shape} {hashlib.sha256(pixels.tobytes()).hexdigest()}"
-
-
-@lru_cache(maxsize=2 * MOST_WITH_ONE_UID)
-def _stored_pixel_digest(path: Path, digest: str) -> str | None:
-    """`digest` only keys the cache."""
-    return _pixel_digest(film_bytes(path))

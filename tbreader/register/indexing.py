@@ -7,7 +7,8 @@ from sqlite3 import Connection
 
 from tbreader.common.ages import ADULT_YEARS
 from tbreader.register.candidates import candidates_for, match_flags
-from tbreader.register.case import Case, Person, header_details
+from tbreader.register.case import Case, Person
+from tbreader.register.details import header_details
 from tbreader.register.events import encode
 from tbreader.register.loading import load_films, load_history
 from tbreader.register.matching import id_key, name_key, words_of

@@ -68,11 +68,8 @@ class People:
         """Records a symptom or a risk, or takes it back."""
         with self._store.writing() as journal:
             case = journal.case(film_id)
-            if on:
-                films = [case.film]
-            else:
-                films = case.person.episode_of(case.film) if tick in SYMPTOMS else list(case.person.films)
-            for film in films:
+            sharing = case.episode if tick in SYMPTOMS else case.person.films
+            for film in [case.film] if on else sharing:
                 if (tick in film.ticks) != on:
                     journal.add(film.id, Ticked(tick, on))
             return journal.case(film_id)

@@ -67,6 +67,26 @@ def test_restoring_keeps_what_can_still_be_read(register):
     assert register.film(case.film.id).details.age == 4
 
 
+def test_a_child_whose_age_was_typed_after_the_backup_is_not_cleared(register):
+    film_id = arrive(register).film.id
+    backup = back_up_daily(register)
+    register.people.set_details(film_id, age=4)
+    overwrite(register.store.path)
+    restore(register, backup)
+    assert register.film(film_id).answer.step is Step.CHECK_DETAILS
+
+
+def test_todays_backup_follows_the_days_work(register):
+    film_id = arrive(register).film.id
+    os.utime(back_up_daily(register).path, (0, 0))
+    assert back_up_daily(register).path.stat().st_mtime == 0
+    register.people.set_details(film_id, age=4)
+    backup = back_up_daily(register)
+    overwrite(register.store.path)
+    restore(register, backup)
+    assert register.film(film_id).details.age == 4
+
+
 def test_a_week_of_backups_is_kept(register):
     days = [date(2026, 3, day) for day in range(1, 10)]
     for day in days + days[-1:]:
