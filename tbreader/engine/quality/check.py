@@ -1,45 +1,29 @@
-"""The picture check: is this a frontal chest, which way up, and is it good enough to clear?
+"""The picture check: is this a frontal chest, and which way up?
 
 Headers lie, so a network looks at the picture itself.
 """
 
 from dataclasses import dataclass, replace
-from enum import IntEnum
 
 import numpy as np
 
-from tbreader.common.arrays import Array
 from tbreader.common.codes import PictureCode
 from tbreader.common.errors import RefusedFilm
 from tbreader.common.messages import Message
 from tbreader.engine.networks import Models
-from tbreader.engine.quality.light_box import is_on_light_box
+from tbreader.engine.quality.look import Kind, Look, look_at
+from tbreader.engine.quality.measures import file_greys
 from tbreader.engine.quality.orientation import Orientation
+from tbreader.engine.quality.photographs import cropped_to_film, is_photograph, shows_surroundings
 from tbreader.films.film import Film
-from tbreader.films.picture import Picture, standardised, working_picture
+from tbreader.films.picture import Picture, working_picture
 
-SIZE = 128
 SMALLEST_SIDE = 200
 SMALLEST_CONTENT = 140
 FEWEST_GREYS = 24
-FRONTAL_ABOVE = 0.7
-MIRRORED_ABOVE = 2.2  # log odds
-# The network's outputs.
-KIND, TURNS, NEGATIVE, MIRRORED = slice(0, 4), slice(4, 8), 8, 9
-
-
-class Kind(IntEnum):
-    FRONTAL = 0
-    LATERAL = 1
-    CUT_OFF = 2
-    OTHER = 3
-
-
-REFUSALS = {
-    Kind.LATERAL: PictureCode.SIDE_VIEW,
-    Kind.CUT_OFF: PictureCode.LUNGS_MISSING,
-    Kind.OTHER: PictureCode.NOT_A_CHEST,
-}
+CHEST_ABOVE = 0.75  # the likelihood of a frontal chest, whole or not
+TURNED_CHEST_ABOVE = 0.93  # stricter, since a new pose gives anything else a second chance
+CUT_OFF_ABOVE = 0.6
 
 
 @dataclass(frozen=True)
@@ -49,39 +33,60 @@ class CheckedPicture:
     picture: Picture  # the working picture, upright and bone white
     orientation: Orientation
     corrections: tuple[Message, ...]
-    doubts: tuple[Message, ...]
     notices: tuple[Message, ...]
+    is_photograph: bool
+    file_greys: tuple[float, float] | None  # see `measures.file_greys`
+    look: Look  # at `picture`
 
 
-def _look(picture: Picture, models: Models) -> tuple[Array, Orientation]:
-    outputs = models.run("check", standardised(picture.resized(SIZE, SIZE).pixels))
-    logits = np.array(list(outputs.values()))
-    mirrored = bool(logits[MIRRORED] > MIRRORED_ABOVE)
-    orientation = Orientation(int(logits[TURNS].argmax()), bool(logits[NEGATIVE] > 0), mirrored)
-    odds = np.exp(logits[KIND] - logits[KIND].max())
-    return odds / odds.sum(), orientation
-
-
-def checked_picture(film: Film, models: Models) -> CheckedPicture:
-    """Raises RefusedFilm for anything but a frontal chest."""
-    rows, columns = film.pixels.shape
-    if min(rows, columns) < SMALLEST_SIDE:
-        raise RefusedFilm(PictureCode.TOO_SMALL(width=columns, height=rows, least=SMALLEST_SIDE))
-    picture = working_picture(film)
-    if len(np.unique(np.round(picture.pixels[::4, ::4] * 255))) < FEWEST_GREYS:
+def _refuse_empty(picture: Picture) -> None:
+    greys = np.round(picture.pixels[::4, ::4] * 255).astype(np.uint8)
+    if np.count_nonzero(np.bincount(greys.ravel())) < FEWEST_GREYS:
         raise RefusedFilm(PictureCode.BLANK())
     if min(picture.file_box.width, picture.file_box.height) < SMALLEST_CONTENT:
         raise RefusedFilm(PictureCode.MOSTLY_BORDER())
-    kinds, first = _look(picture, models)
-    second = first
-    if first.corrections:
-        picture = first.applied_to(picture)
-        kinds, second = _look(picture, models)
-    if kinds[Kind.FRONTAL] < FRONTAL_ABOVE:
-        raise RefusedFilm(REFUSALS[Kind(1 + int(kinds[1:].argmax()))]())
-    if second.corrections:
+
+
+def _refuse_other_than_upright_chest(look: Look, least: float) -> None:
+    kinds = look.kinds
+    if kinds[Kind.CUT_OFF] > CUT_OFF_ABOVE:
+        raise RefusedFilm(PictureCode.LUNGS_MISSING())
+    if kinds[Kind.FRONTAL] + kinds[Kind.CUT_OFF] < least:
+        is_lateral = kinds[Kind.LATERAL] > kinds[Kind.OTHER]
+        raise RefusedFilm(PictureCode.SIDE_VIEW() if is_lateral else PictureCode.NOT_A_CHEST())
+    if look.orientation.corrections:
         raise RefusedFilm(PictureCode.WAY_UP_UNCLEAR())
-    orientation = replace(first, heart_on_right=second.heart_on_right)
-    doubts = (PictureCode.PHOTOGRAPH(),) if film.tinted and is_on_light_box(picture.pixels) else ()
+
+
+def checked_picture(film: Film, models: Models) -> CheckedPicture:
+    """The film's working picture, put right. Raises RefusedFilm for anything but a frontal chest."""
+    width, height = film.size
+    if min(width, height) < SMALLEST_SIDE:
+        raise RefusedFilm(PictureCode.TOO_SMALL(width=width, height=height, least=SMALLEST_SIDE))
+    picture = working_picture(film)
+    _refuse_empty(picture)
+    look = look_at(picture, models)
+    surrounded = shows_surroundings(picture, look)
+    corrections = []
+    if surrounded:
+        picture = cropped_to_film(film, picture, look)
+        _refuse_empty(picture)
+        look = look_at(picture, models)
+        corrections.append(PictureCode.CROPPED_TO_FILM())
+    orientation = look.orientation
+    if orientation.corrections:
+        picture = orientation.applied_to(picture)
+        look = look_at(picture, models)
+        corrections.extend(orientation.corrections)
+    _refuse_other_than_upright_chest(look, TURNED_CHEST_ABOVE if orientation.corrections else CHEST_ABOVE)
+    orientation = replace(orientation, heart_on_right=look.orientation.heart_on_right)
     notices = (PictureCode.HEART_ON_RIGHT(),) if orientation.heart_on_right else ()
-    return CheckedPicture(picture, orientation, orientation.corrections, doubts, notices)
+    return CheckedPicture(
+        picture=picture,
+        orientation=orientation,
+        corrections=tuple(corrections),
+        notices=notices,
+        is_photograph=is_photograph(film, surrounded),
+        file_greys=file_greys(film, orientation.negative),
+        look=look,
+    )

@@ -10,6 +10,7 @@ from skimage import data
 from tbreader.common.arrays import Image
 from tbreader.common.geometry import blur, resize
 from tbreader.research.simulation.noise import log_uniform, smooth_noise
+from tbreader.research.simulation.spoiling import stretched
 
 SIDE = 192
 # Those that scikit-image carries, so that nothing is downloaded.
@@ -19,14 +20,10 @@ PHOTOGRAPHS = (
 )
 
 
-def _stretched(image: Image) -> Image:
-    return np.asarray((image - image.min()) / (np.ptp(image) + 1e-6), np.float32)
-
-
 @cache
 def _photograph(name: str) -> Image:
     image = getattr(data, name)().astype(np.float32)
-    return _stretched(resize(image.mean(axis=2) if image.ndim == 3 else image, 384, 384))
+    return stretched(resize(image.mean(axis=2) if image.ndim == 3 else image, 384, 384))
 
 
 def photograph(rng: Generator) -> Image:
@@ -38,7 +35,7 @@ def photograph(rng: Generator) -> Image:
 def clouds(rng: Generator) -> Image:
     scales = [log_uniform(rng, 1, 150) for _ in range(rng.integers(1, 4))]
     field = np.sum([scale * smooth_noise(rng, (SIDE, SIDE), scale) for scale in scales], axis=0)
-    return _stretched(field + field[:, ::-1] * (rng.random() < 0.4))
+    return stretched(field + field[:, ::-1] * (rng.random() < 0.4))
 
 
 def bones(rng: Generator) -> Image:
@@ -52,7 +49,7 @@ def bones(rng: Generator) -> Image:
         cv2.ellipse(shape, box, 1.0, int(rng.choice([-1, -1, 3])) if layer else -1)
         image += blur(shape, rng.uniform(0.6, 4)) * (rng.uniform(-0.4, 0.5) if layer else 0.5)
     image += 0.03 * smooth_noise(rng, image.shape, 6) * (image > 0.1)
-    return _stretched(np.maximum(image + image[:, ::-1] * (rng.random() < 0.4), 0))
+    return stretched(np.maximum(image + image[:, ::-1] * (rng.random() < 0.4), 0))
 
 
 def jigsaw(rng: Generator, film: Image) -> Image:

@@ -1,103 +1,88 @@
 """The recipe of the picture check's network."""
 
-import numpy as np
-from numpy.random import Generator
-from torch import Tensor
+import torch
+from torch import Tensor, nn
 from torch.nn import functional
 
-from tbreader.common.arrays import SIDES, Image
-from tbreader.common.errors import InputError
-from tbreader.common.geometry import Box, fill, resize
-from tbreader.engine.quality.check import KIND, MIRRORED, NEGATIVE, SIZE, TURNS, Kind
-from tbreader.films.picture import standardised, working_picture
-from tbreader.films.reading import read_film
-from tbreader.research.labels.not_frontal import not_frontal_pictures
-from tbreader.research.simulation import disease, impostors
-from tbreader.research.simulation.framing import random_framing, random_margin
-from tbreader.research.simulation.rendering import random_rendering
-from tbreader.research.training.architecture import Classifier
-from tbreader.research.training.examples import Example, TrainingSet
-from tbreader.research.training.loop import Recipe, Sample
+from tbreader.engine.quality.look import FILM_OUTPUTS, NETWORK, OUTPUT_GROUPS, SIZE, Kind
+from tbreader.research.training.architecture import MOBILE, Encoder
+from tbreader.research.training.check_samples import CheckSamples
+from tbreader.research.training.loop import Recipe
+from tbreader.research.training.run import TrainingRun
 
-SHARES = {Kind.FRONTAL: 0.54, Kind.LATERAL: 0.13, Kind.CUT_OFF: 0.13, Kind.OTHER: 0.2}
-DRAWN_SIZE = 2 * SIZE
-
-
-def _whole(image: Image) -> Box:
-    return Box(0, 0, image.shape[1], image.shape[0])
+OUTPUTS = tuple(name for group in OUTPUT_GROUPS for name in group)
+FILMS_SEEN = 96_000
+BATCH = 48
+SEED = 2
+FINE_STRIDE = 16
+COARSE_STRIDE = 32
+POOLED_CHANNELS = 256
+EDGE_CHANNELS = 64
+EDGE_WEIGHT = 5.0
+LABEL_SMOOTHING = 0.01
 
 
-def _frontal(rng: Generator, example: Example) -> tuple[Image, Box]:
-    """The sickest chests must pass, so lungs are often whited out."""
-    image = example.pixels
-    if example.lungs is None:
-        return image, _whole(image)
-    for side in rng.permutation(SIDES)[: rng.choice(3, p=[0.55, 0.33, 0.12])]:
-        part = rng.choice(["whole", "whole", "upper", "lower"])
-        image, _ = disease.white_out(rng, image, fill(example.lungs[side], image.shape), part)
-    tight = Box.around(np.vstack(list(example.lungs.values()))).grown(0.05)
-    return image, tight if rng.random() < 0.35 else _whole(image)
+def _mixing(inputs: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(nn.Conv2d(inputs, outputs, 1, bias=False), nn.BatchNorm2d(outputs), nn.Hardswish())
 
 
-def _cut_off(rng: Generator, example: Example) -> Image:
-    """From a third to two thirds of the lungs' width or height is gone."""
-    image, lost = example.pixels, rng.uniform(0.33, 0.65)
-    if example.lungs is None:
-        lungs, lost = _whole(image).grown(-0.12), max(lost, 0.45)
-        edge = rng.integers(3)  # where the lungs end below is not known
-    else:
-        lungs, edge = Box.around(np.vstack(list(example.lungs.values()))), rng.integers(5)
-    across, down = round(lost * lungs.width), round(lost * lungs.height)
-    kept = (np.s_[:, lungs.left + across :], np.s_[:, : lungs.right - across], np.s_[lungs.top + down :])
-    return image[kept[edge]] if edge < len(kept) else image[: lungs.bottom - down]
+class EdgeFinder(nn.Module):
+    """Features to the film's four edges. Each cell says where an edge is, and how sure it is."""
+
+    cells: Tensor
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        votes = nn.Conv2d(EDGE_CHANNELS, 2 * len(FILM_OUTPUTS), 1)
+        self.votes = nn.Sequential(_mixing(channels, EDGE_CHANNELS), votes)
+        centres = torch.arange(FINE_STRIDE / 2, SIZE, FINE_STRIDE) / SIZE
+        x, y = torch.meshgrid(centres, centres, indexing="xy")
+        self.register_buffer("cells", torch.stack([x, y, x, y]).flatten(1), persistent=False)
+
+    def forward(self, features: Tensor) -> Tensor:
+        sureness, offsets = self.votes(features).float().flatten(2).chunk(2, dim=1)
+        return (sureness.softmax(dim=2) * (self.cells + offsets * FINE_STRIDE / SIZE)).sum(dim=2)
 
 
-def _loss(logits: Tensor, truth: Tensor) -> Tensor:
-    kind, turns, negative, mirrored = truth.T
-    posed = functional.cross_entropy(logits[:, TURNS], turns, reduction="none")
-    for output, target in ((NEGATIVE, negative), (MIRRORED, mirrored)):
-        posed = posed + functional.binary_cross_entropy_with_logits(
-            logits[:, output], target.float(), reduction="none"
-        )
+class CheckNetwork(nn.Module):
+    """(n, 1, SIZE, SIZE) images to (n, OUTPUTS) values."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.encoder = Encoder(MOBILE, (FINE_STRIDE, COARSE_STRIDE))
+        fine_channels, coarse_channels = self.encoder.channels
+        self.edges = EdgeFinder(fine_channels)
+        self.mixing = _mixing(coarse_channels, POOLED_CHANNELS)
+        self.logits = nn.Linear(2 * POOLED_CHANNELS, len(OUTPUTS) - len(FILM_OUTPUTS))
+
+    def forward(self, images: Tensor) -> Tensor:
+        fine, coarse = self.encoder(images)
+        mixed = self.mixing(coarse).flatten(2)
+        pooled = torch.cat([mixed.mean(dim=2), mixed.amax(dim=2)], dim=1)  # a shield fills only one cell
+        return torch.cat([self.logits(pooled).float(), self.edges(fine)], dim=1)
+
+
+def _loss(
+    outputs: Tensor, kind: Tensor, turns: Tensor, whole: Tensor, faults: Tensor, edges: Tensor
+) -> Tensor:
+    """Pose counts only for frontal chests, and faults only as the check will see them: put right."""
+    said_kind, said_turns, said_whole, said_faults, said_edges = outputs.split(
+        [len(group) for group in OUTPUT_GROUPS], dim=1
+    )
+    negative, _, is_photograph = whole.T
     is_frontal = kind == Kind.FRONTAL
-    return functional.cross_entropy(logits[:, KIND], kind, label_smoothing=0.01) + (posed * is_frontal).mean()
+    is_put_right = is_frontal & (turns == 0) & (negative == 0) & (is_photograph == 0)
+    kind_loss = functional.cross_entropy(said_kind, kind, label_smoothing=LABEL_SMOOTHING)
+    turn_loss = functional.cross_entropy(said_turns, turns, reduction="none")
+    whole_loss = functional.binary_cross_entropy_with_logits(said_whole, whole, reduction="none").sum(dim=1)
+    fault_loss = functional.binary_cross_entropy_with_logits(said_faults, faults, reduction="none").sum(dim=1)
+    edge_loss = EDGE_WEIGHT * (said_edges - edges).abs().sum(dim=1)
+    losses = is_frontal * (turn_loss + whole_loss) + is_put_right * fault_loss + is_photograph * edge_loss
+    return kind_loss + losses.mean()
 
 
-def recipe(data: TrainingSet, films_seen: int) -> Recipe:
-    pictures = {
-        path: working_picture(read_film(path)).pixels for path in not_frontal_pictures(data.folder, "train")
-    }
-    laterals = [image for path, image in pictures.items() if path.name.startswith("lateral")]
-    others = [image for path, image in pictures.items() if not path.name.startswith("lateral")]
-    if not laterals:
-        raise InputError(f"Training needs side views, named lateral*, in {data.folder}/not-frontal.")
-    with_lungs = [case for case in data.cases if case.lungs]
-
-    def draw(rng: Generator) -> Sample:
-        kind = Kind(rng.choice(list(SHARES), p=list(SHARES.values())))
-        pool = with_lungs if rng.random() < (0.6 if kind == Kind.CUT_OFF else 0.3) else data.cases
-        example = data.example(pool[rng.integers(len(pool))])
-        box, zoom = None, (0.9, 1.15)
-        if kind == Kind.FRONTAL:
-            image, box = _frontal(rng, example)
-            zoom = (0.93, 1.5 if rng.random() < 0.35 else 1.1)
-        elif kind == Kind.CUT_OFF:
-            image = _cut_off(rng, example)
-        elif kind == Kind.LATERAL:
-            first, second = (
-                impostors.warped(rng, laterals[i], 0.04) for i in rng.integers(len(laterals), size=2)
-            )
-            blend = rng.uniform(0, 0.4) * (rng.random() < 0.5)
-            image, zoom = (1 - blend) * first + blend * second, (0.7, 1.35)
-        elif others and rng.random() < 0.2:
-            image = impostors.warped(rng, others[rng.integers(len(others))], 0.04)
-        else:
-            image = impostors.any_impostor(rng, example.pixels)
-        mirrored, negative = rng.random(2) < 0.35
-        turns = int(rng.choice(4, p=[0.46, 0.18, 0.18, 0.18]))
-        framing = random_framing(rng, box or _whole(image), zoom, 0.03, mirrored, tilt=14)
-        view = random_rendering(rng, framing.view(image, DRAWN_SIZE, random_margin(rng), oversample=1))
-        view = np.rot90(resize(1 - view if negative else view, SIZE, SIZE), -turns)
-        return standardised(view), np.array([kind, turns, negative, mirrored], np.int64)
-
-    return Recipe("check", 2, films_seen, 32, lambda: Classifier(MIRRORED + 1), draw, _loss)
+def train_check(run: TrainingRun) -> None:
+    """Trains and exports the check network. It needs the finished anatomy models."""
+    films_seen = round(FILMS_SEEN * run.effort)
+    recipe = Recipe(NETWORK, SEED, films_seen, BATCH, CheckNetwork, CheckSamples(run).draw, _loss)
+    run.train_network(recipe, SIZE, OUTPUTS)
