@@ -14,6 +14,7 @@ WORKING_SIDE = 512  # the short side of the films that the models were trained o
 SEARCH_SIDE = 900  # borders are sought at this size or up to twice it
 MAX_ASPECT = 4  # a longer strip is scaled by its long side, to bound the work
 FLAT_BORDER = 0.03  # a border row varies by less than this share of the picture's range
+AVERAGING_BLUR = 0.14  # the variance, in working pixels squared, that shrinking a large film adds
 BORDER_LAYERS = 3  # such as a white margin around a black one
 
 
@@ -166,6 +167,16 @@ def is_mostly_border(pixels: Image) -> bool:
     return min(box.width, box.height) * len(pixels) / len(sample) < WORKING_SIDE
 
 
+def _resharpened(picture: Picture) -> Picture:
+    """Undoes the blur of averaging, which would lower a large film's score below a small copy's."""
+    file_pixels_each = abs(np.linalg.det(picture.transform))
+    if file_pixels_each <= 1:
+        return picture
+    weight = AVERAGING_BLUR / 2 * (1 - 1 / file_pixels_each)
+    kernel = np.array([-weight, 1 + 2 * weight, -weight])
+    return picture.showing(cv2.sepFilter2D(picture.pixels, -1, kernel, kernel))
+
+
 def working_picture(film: Film, within: Box | None = None) -> Picture:
     """What every model starts from: square pixels, no borders, no mirroring, greys from 0 to 1, 512 px.
 
@@ -184,7 +195,7 @@ def working_picture(film: Film, within: Box | None = None) -> Picture:
     width, height = picture.width, picture.height * film.aspect
     scale = WORKING_SIDE / max(min(width, height), max(width, height) / MAX_ASPECT)
     picture = picture.showing(picture.pixels.astype(np.float32))
-    picture = picture.resized(max(1, round(width * scale)), max(1, round(height * scale)))
+    picture = _resharpened(picture.resized(max(1, round(width * scale)), max(1, round(height * scale))))
     black, white = np.percentile(picture.pixels, GREY_PERCENTILES)
     grey = (picture.pixels - np.float32(black)) / np.float32(max(white - black, 1e-6))
     picture = picture.showing(np.clip(grey, 0, 1))

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -23,3 +24,12 @@ def test_a_pixel_keeps_its_place_in_the_file(turns, left, top, width):
 def test_a_canvas_of_any_grey_leaves_the_working_picture_as_it_is(chest, grey, before, after):
     on_canvas = np.pad(chest, (before, after), constant_values=grey)
     assert np.array_equal(working_picture(Film(on_canvas)).pixels, working_picture(Film(chest)).pixels)
+
+
+def test_a_film_enlarged_five_times_is_as_sharp(chest):
+    small = cv2.resize(chest, (512, 512), interpolation=cv2.INTER_AREA)
+    large = cv2.resize(small, None, fx=5, fy=5, interpolation=cv2.INTER_LANCZOS4)
+    fine, enlarged = (
+        cv2.Laplacian(working_picture(Film(pixels)).pixels, -1).std() for pixels in (small, large)
+    )
+    assert 0.9 < enlarged / fine < 1.1
