@@ -97,7 +97,10 @@ def warm_up() -> None:
     default_models().load_for_analysis()
 
 
-def _with_every_pixel(path: Path, loaded: Loaded) -> Loaded:
+def with_every_pixel(path: Path, loaded: Loaded) -> Loaded:
+    """Adds the film at full resolution, unless nothing more can come."""
+    if loaded.complete:
+        return loaded
     content = film_bytes(path)
     if hashlib.sha256(content).hexdigest() != loaded.digest:  # the file now holds another film
         return replace(loaded, film=loaded.preview)
@@ -180,7 +183,7 @@ class Loader:
 
         def work(job: Job) -> Loaded:
             if kept.finished:
-                return kept if kept.complete else _with_every_pixel(source.path, kept)
+                return with_every_pixel(source.path, kept)
             return load(source.path, partial(job.tell, self._keep, source), spare_core)
 
         def failed(reason: str) -> None:

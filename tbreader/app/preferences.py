@@ -5,11 +5,13 @@ from typing import Annotated, Any
 
 import msgspec
 
-from tbreader.common.language import ENGLISH, tr
+from tbreader.common.language import ENGLISH, LANGUAGES, tr
 from tbreader.common.storage import data_folder, private_folder, write_whole
 
 FILE = "preferences.json"
 
+Language = Annotated[str, msgspec.Meta(pattern=rf"^({'|'.join(LANGUAGES)})\Z")]
+Folder = Annotated[str, msgspec.Meta(pattern=r"^[^\x00]*$")]
 Port = Annotated[int, msgspec.Meta(ge=0, le=65535)]
 
 
@@ -17,14 +19,14 @@ class Preferences(msgspec.Struct, frozen=True):
     """The names are stored, so a released one is never renamed."""
 
     mode: str = "triage"
-    language: str = ENGLISH
+    language: Language = ENGLISH
     clinic_name: str = ""
     reader: str = ""
     reader_confirmed: bool = False  # 0.2.0 stored the login name as the reader without asking
     blind: bool = False
     hide_identity: bool = False
     large_text: bool = False  # in Teach, for a projector
-    watched_folder: str = ""
+    watched_folder: Folder = ""
     receiving: bool = False
     own_title: str = "TBREADER"
     listen_address: str = "127.0.0.1"

@@ -1,11 +1,11 @@
 """A result on screen, as a workspace hands it over to be printed, saved or sent."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tbreader.app.loading import Loaded
+from tbreader.app.loading import Loaded, load, with_every_pixel
 from tbreader.common.errors import InputError
 from tbreader.common.language import tr
 from tbreader.films.film import Film
@@ -29,6 +29,13 @@ class ShownResult:
     def picture(self) -> Film | None:
         """The film at the best resolution that has been decoded."""
         return self.loaded.film or self.loaded.preview
+
+    def completed(self) -> "ShownResult":
+        """Slow. A stored answer is on screen before its picture is, and the forms must not go without."""
+        if self.path is None:
+            return self
+        loaded = self.loaded if self.loaded.finished else load(self.path, lambda so_far: None)
+        return replace(self, loaded=with_every_pixel(self.path, loaded))
 
     def dicom_results(self, organisation: str) -> "list[Dataset]":
         """Slow. Raises InputError unless the file still holds this film, as DICOM."""

@@ -55,6 +55,7 @@ def _print(workspace: Workspace, pages: Callable[[], "Pages"], done: str) -> Non
 def _report_pages(shown: ShownResult, hide_identity: bool) -> "Pages":
     from tbreader.reports.pdf import report_pages
 
+    shown = shown.completed()
     report = shown.report.without_identity() if hide_identity else shown.report
     return report_pages(report, shown.picture, shown.loaded.evidence)
 
@@ -95,7 +96,7 @@ def save_dicom(workspace: Workspace, shown: ShownResult) -> None:
     def write(folder: Path) -> None:
         from tbreader.reports.dicom.results import write_results
 
-        write_results(shown.dicom_results(clinic), folder)
+        write_results(shown.completed().dicom_results(clinic), folder)
 
     if _may_identify(workspace) and (folder := folder_to_open(workspace, tr("Save DICOM results in"))):
         _start(workspace, lambda: write(folder), tr("The DICOM results are saved."))
@@ -110,7 +111,9 @@ def send_dicom(workspace: Workspace, shown: ShownResult) -> None:
         from tbreader.exchange.dicom_network import send
 
         destination = Node.parse(preferences.destination, with_port=True)
-        not_taken = send(shown.dicom_results(preferences.clinic_name), preferences.own_title, destination)
+        not_taken = send(
+            shown.completed().dicom_results(preferences.clinic_name), preferences.own_title, destination
+        )
         return [message.words() for message in not_taken]
 
     def delivered(not_taken: list[str]) -> None:

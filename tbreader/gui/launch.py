@@ -93,7 +93,7 @@ def _save_screenshot(window: Window, path: Path) -> bool:
     timer.start()
     application().exec()
     saved = window.grab().save(str(path), "PNG")
-    window.close()
+    window.shut_down()
     return saved
 
 

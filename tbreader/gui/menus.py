@@ -74,7 +74,7 @@ class Menus(QMenuBar):
         restore = partial(register_dialogs.restore_backup, window, state)
         state.restore_wanted.connect(restore)
         menu = self.addMenu(tr("&Register"))
-        self._item(menu, tr("Import the lab's results…"), self._import_lab_sheet)
+        self._item(menu, tr("Add the lab's results…"), self._import_lab_sheet)
         menu.addSeparator()
         self._item(menu, tr("Export a pack…"), partial(register_dialogs.export_pack, window, state))
         self._item(menu, tr("Import a pack…"), partial(register_dialogs.import_pack, window, state))

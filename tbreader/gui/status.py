@@ -12,7 +12,7 @@ from tbreader.gui.widgets import button, label, say
 from tbreader.reports.words import disclaimer
 
 MESSAGE_MS = 8000
-HEIGHT = 28
+HEIGHT, MARGIN = 28, 6
 
 
 class Status(QStatusBar):
@@ -27,12 +27,12 @@ class Status(QStatusBar):
         self.pause = button("", lambda: state.loader.pause(not state.loader.paused))
         self.to_default = button(tr("Use the default profile"), partial(state.use_profile, DEFAULT))
         notice = label(disclaimer(), "muted", wrap=False)
-        notice.setIndent(6)
         notice.setMinimumWidth(1)
         self.addWidget(notice, 1)
         for widget in (self.waiting, self.pause, self.sources, self.profile, self.to_default):
             self.addPermanentWidget(widget)
         self.setFixedHeight(HEIGHT)
+        self.setContentsMargins(MARGIN, 0, MARGIN, 0)
         state.told.connect(lambda message: self.showMessage(message, MESSAGE_MS))
         state.loader.progressed.connect(self._update_progress)
         state.preferences_changed.connect(self._update_sources)

@@ -71,7 +71,7 @@ QCheckBox::indicator, QListWidget::indicator {{
 QCheckBox::indicator:checked, QListWidget::indicator:checked {{ background: {ACCENT}; }}
 QProgressBar {{ background: {BACKGROUND}; border: none; max-height: 6px; }}
 QProgressBar::chunk {{ background: {ACCENT}; }}
-QStatusBar {{ margin-right: 6px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QStatusBar::item, QScrollArea {{ border: none; }}
 QSplitter::handle {{ background: {LINE}; }}
 QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {LINE}; }}

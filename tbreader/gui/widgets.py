@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -47,10 +47,29 @@ def say(widget: QLabel, text: str) -> None:
 
 def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
     """`role` picks a style of the theme: large or primary. A click does not take the focus."""
-    widget = QPushButton(text)
+    return _connected(QPushButton(text), clicked, role)
+
+
+def _connected(widget: QPushButton, clicked: Callable[[], object], role: str) -> QPushButton:
     widget.setProperty("role", role)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+class _OnceButton(QPushButton):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+
+def once_button(
+    owner: QWidget, text: str, clicked: Callable[[], object], keys: str, role: str = ""
+) -> QPushButton:
+    """A button with keys. A double click or a held key counts once, so it cannot fall on the next patient."""
+    widget = _connected(_OnceButton(text), clicked, role)
+    shortcut = action(owner, text, widget.click, keys)
+    shortcut.setAutoRepeat(False)
+    widget.setToolTip(keys.split()[0])
     return widget
 
 

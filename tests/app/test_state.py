@@ -26,7 +26,9 @@ def test_the_settings_of_0_2_are_read_but_its_reader_is_asked_for(data_folder):
 
 
 @pytest.mark.parametrize("name", ["preferences.json", "active-profile"])
-@pytest.mark.parametrize("content", [b"\xff\xfe\0", b"[]", b'{"mode": "\xff"}', b"[" * 100_000])
+@pytest.mark.parametrize(
+    "content", [b"\xff\xfe\0", b"[]", b'{"mode": "\xff"}', b"[" * 100_000, b'{"language": "xx"}']
+)
 def test_a_damaged_settings_file_is_reported_and_stops_nothing(data_folder, name, content):
     (private_folder(data_folder) / name).write_bytes(content)
     state = inline_state()

@@ -15,7 +15,6 @@ from tbreader.common.codes import DeskCode
 from tbreader.common.messages import Message
 from tbreader.films.film import Identity
 from tbreader.register.register import Register
-from tbreader.register.verdicts import Step
 from tbreader.reports.report import Report, report_of_case, report_of_film
 
 PATIENCE_SECONDS = 0.3  # a change that takes longer to store is shown as a doubt meanwhile
@@ -52,6 +51,8 @@ class Desk:
     @property
     def loaded(self) -> Loaded:
         """The picture and its evidence, so far. A file that now holds another film is not shown."""
+        if self.visit and self.source is None:
+            return Loaded(refusal=DeskCode.NO_FILE())
         loaded = self._state.loader.get(self.source)
         if self.visit and loaded.digest and loaded.digest != self.visit.case.film.digest:
             return Loaded(refusal=DeskCode.FILE_CHANGED())
@@ -161,8 +162,7 @@ class Desk:
     def _refresh(self) -> None:
         if self.film_id:
             today = [] if self.is_practice else self._lists.page.today
-            sent_for_retake = [row.id for row in today if row.step is Step.RETAKE]
-            self._refresher.request(partial(read_visit, self.register, self.film_id, sent_for_retake))
+            self._refresher.request(partial(read_visit, self.register, self.film_id, today))
 
     def _show(self, visit: Visit | None) -> None:
         if visit is None:
@@ -196,7 +196,8 @@ class Desk:
 
     def _want_picture(self) -> None:
         if self._on_screen and self.source:
-            self._state.loader.want([self.source])
+            upcoming = self.visit.upcoming if self.visit else None
+            self._state.loader.want([self.source], [upcoming] if upcoming else [])
 
     def _call_next_if_free(self) -> None:
         if (

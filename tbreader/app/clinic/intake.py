@@ -33,6 +33,11 @@ def _register(state: AppState, source: Source, file_name: str, content: bytes) -
     state.tasks.post(state.check_register)
 
 
+def _holds_own_data(folder: Path) -> bool:
+    """Watching it would take in the register itself, again at each change."""
+    return data_folder().absolute().is_relative_to(folder.absolute())
+
+
 class WatchedFolder:
     """Follows the setting `watched_folder`."""
 
@@ -50,6 +55,9 @@ class WatchedFolder:
         if not folder:
             self._watch = None
             self._polled("")
+            return
+        if _holds_own_data(Path(folder)):
+            self._polled(tr("The watched folder holds tbreader's own data. Choose the X-ray unit's folder."))
             return
         if self._watch is None or self._watch.folder != Path(folder):
             arrived = partial(_register, self._state, Source.WATCHED)

@@ -65,7 +65,7 @@ class Lists:
         self.page = Page()
         self._state = state
         self._refresher = Refresher(state.tasks, self._show, self._failed)
-        self._has_failed = False
+        self.has_failed = False
         state.register_changed.connect(self._refresh)
         self._refresh_now_and_then()
 
@@ -100,15 +100,15 @@ class Lists:
         self._state.tasks.later(REFRESH_SECONDS, self._refresh_now_and_then)
 
     def _show(self, page: Page) -> None:
-        if self._has_failed:
+        if self.has_failed:
             self._state.warnings.clear(REGISTER_TOPIC)
-        self._has_failed = False
+        self.has_failed = False
         self.page = page
         self.changed.emit()
 
     def _failed(self, reason: str) -> None:
         """An old row could say that someone needs nothing, so none is kept."""
         self._state.warn_of_register(reason, REGISTER_TOPIC)
-        self._has_failed = True
+        self.has_failed = True
         self.page = Page()
         self.changed.emit()

@@ -1,6 +1,7 @@
 """Carries films and records on a USB stick, in the background. The pack code is loaded on first use."""
 
 from collections.abc import Callable
+from datetime import datetime, timedelta
 from enum import Enum
 from pathlib import Path
 
@@ -18,6 +19,7 @@ class Scope(Enum):
     """Who goes into a pack."""
 
     EVERYONE = mark("Everyone")
+    THIS_WEEK = mark("Those who came in the last 7 days")
     FOR_CLINICIAN = mark("Those waiting for a clinician")
 
 
@@ -25,9 +27,13 @@ def _people(register: Register, scope: Scope) -> list[str] | None:
     if scope is Scope.EVERYONE:
         return None
     lists = register.lists
-    people = [film.person for film in lists.todo(Todo.CLINICIAN, lists.todo_counts()[Todo.CLINICIAN])]
+    if scope is Scope.THIS_WEEK:
+        since = datetime.now().astimezone() - timedelta(weeks=1)
+        people = [film.person for film in lists.films() if film.arrived >= since]
+    else:
+        people = [film.person for film in lists.todo(Todo.CLINICIAN, lists.todo_counts()[Todo.CLINICIAN])]
     if not people:
-        raise InputError(tr("Nobody is waiting for a clinician, so no pack was written."))
+        raise InputError(tr("There is nobody to put in it, so no pack was written."))
     return people
 
 

@@ -15,7 +15,7 @@ from tbreader.gui.clinic.care_dialogs import CareDialog, ReferralDialog, ResultD
 from tbreader.gui.clinic.history_dialog import HistoryDialog
 from tbreader.gui.dialogs import files_to_open
 from tbreader.gui.film.flow import Flow
-from tbreader.gui.widgets import action, button, column, row
+from tbreader.gui.widgets import button, column, once_button, row
 from tbreader.gui.workspace import Workspace
 from tbreader.register.care import SampleSent
 from tbreader.register.case import Case
@@ -39,8 +39,8 @@ class DeskButtons(QWidget):
         self.retake = self._for_case(tr("Open the retake…"), self._open_retake, "Ctrl+R")
         self.slip = button(tr("Print the slip"), partial(exports.print_slip, workspace), "large")
         self.slip.setToolTip("Ctrl+L")
-        self.done = self._with_keys(
-            tr("Done, next person"), self._finish, "Ctrl+Return Ctrl+Enter", "primary"
+        self.done = once_button(
+            self, tr("Done, next person"), self._finish, "Ctrl+Return Ctrl+Enter", "primary"
         )
         self._of_person = (
             self.sample,
@@ -67,17 +67,12 @@ class DeskButtons(QWidget):
         for control in (self.slip, self.print_report, self.save_report, self.done):
             control.setEnabled(has_answer)
 
-    def _with_keys(self, title: str, run: Callable[[], object], keys: str, role: str = "") -> QPushButton:
-        control = button(title, run, role)
-        control.setToolTip(action(self, title, control.click, keys).toolTip())
-        return control
-
     def _for_case(self, title: str, run: Callable[[Case], object], keys: str) -> QPushButton:
         def proceed() -> None:
             if self._desk.visit:
                 run(self._desk.visit.case)
 
-        return self._with_keys(title, partial(self._workspace.when_stored, proceed), keys)
+        return once_button(self, title, partial(self._workspace.when_stored, proceed), keys)
 
     def _finish(self) -> None:
         """If what was just typed changes the next step, staff see that before the person leaves."""

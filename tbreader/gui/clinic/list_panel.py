@@ -143,8 +143,9 @@ class ListPanel(QWidget):
     def _update(self) -> None:
         lists = self._lists
         for view, chooser in self.views.items():
-            count = lists.page.counts.get(view, 0)
-            chooser.setText(f"{tr(VIEW_TITLES[view])} ({count})")
+            count = lists.page.counts.get(view)
+            title = tr(VIEW_TITLES[view])
+            chooser.setText(title if count is None else f"{title} ({count})")
             chooser.setChecked(view is lists.view and not lists.search)
             chooser.setHidden(view is Listing.MATCHES and not count and view is not lists.view)
         self.people.show_rows(rows_of(lists.page, self._state.preferences), self._desk.film_id)

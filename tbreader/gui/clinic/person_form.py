@@ -131,9 +131,11 @@ class PersonForm(QWidget):
         case = desk.visit.case if desk.visit else None
         if hide and self.name.isEnabled():
             self.store()
+        ask = tr("Please ask") if case else ""
+        self.age.setPlaceholderText(ask)
         for field in self._texts.values():
             field.setEnabled(not hide)
-            field.setPlaceholderText(tr("Hidden") if hide else "")
+            field.setPlaceholderText(tr("Hidden") if hide else ask)
             if hide:
                 field.clear()
         self.setEnabled(case is not None or (desk.film_id is not None and desk.trouble is None))

@@ -5,8 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtWidgets import QWidget
-
 from tbreader.app.clinic import entering
 from tbreader.app.clinic.desk import Desk
 from tbreader.app.clinic.lists import Lists
@@ -22,43 +20,14 @@ from tbreader.gui.clinic.answer_panel import AnswerPanel
 from tbreader.gui.clinic.desk_buttons import DeskButtons
 from tbreader.gui.clinic.list_panel import ListPanel
 from tbreader.gui.clinic.person_form import PersonForm
+from tbreader.gui.clinic.question_bar import QuestionBar
 from tbreader.gui.dialogs import confirmed
 from tbreader.gui.film.viewer import FilmViewer
-from tbreader.gui.widgets import action, button, column, label, panel, row, say, scrolling
+from tbreader.gui.widgets import action, column, label, panel, row, say, scrolling
 from tbreader.gui.workspace import Opening, Workspace
 from tbreader.reports.report import Report
 
 ANSWER_WIDTH = 500
-
-
-class QuestionBar(QWidget):
-    """Asks whose film this is, without standing in the way of the answer."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._question: entering.Question | None = None
-        self.text = label(role="question")
-        self.answers = [button("", partial(self._answer, position)) for position in range(2)]
-        for control, keys in zip(self.answers, ("Alt+8", "Alt+9"), strict=True):
-            control.setToolTip(keys)
-            control.setShortcut(keys)
-        self.setLayout(row(self.text, *self.answers, margin=4, grow=self.text))
-
-    def ask(self, question: entering.Question | None) -> None:
-        """None hides the bar."""
-        self._question = question
-        self.setHidden(question is None)
-        if question:
-            self.text.setText(question.text)
-            for control, title in zip(self.answers, question.answers, strict=True):
-                keys = control.shortcut()
-                control.setText(title)
-                control.setShortcut(keys)  # a new text resets it
-
-    def _answer(self, position: int) -> None:
-        if question := self._question:
-            self.ask(None)
-            list(question.answers.values())[position]()
 
 
 class Triage(Workspace):
@@ -84,7 +53,7 @@ class Triage(Workspace):
         action(self, tr("Next in the list"), partial(self.desk.step, 1), "PgDown")
         action(self, tr("Back in the list"), partial(self.desk.step, -1), "PgUp")
         self.desk.changed.connect(self._update)
-        self.lists.changed.connect(self._note_listed)
+        self.lists.changed.connect(self._follow_lists)
         state.preferences_changed.connect(self._update)
         self._on_screen = False
 
@@ -130,10 +99,11 @@ class Triage(Workspace):
         return self._opener.busy or self.lists.busy or self.desk.busy
 
     def may_close(self) -> bool:
-        if self._opener.busy and not confirmed(self, tr("Not every film is registered yet. Close anyway?")):
+        unregistered = tr("Not every film is registered yet. Close anyway?")
+        if self._opener.has_unregistered and not confirmed(self, unregistered):
             return False
-        question = tr("Some changes could not be saved. Close anyway, and lose them?")
-        return self.desk.edits.flush() or confirmed(self, question)
+        unsaved = tr("Some changes could not be saved. Close anyway, and lose them?")
+        return self.desk.edits.flush() or confirmed(self, unsaved)
 
     def _update(self) -> None:
         if not self._on_screen:
@@ -144,8 +114,10 @@ class Triage(Workspace):
             report = report.without_identity()
         if report:
             self.answer.show_report(report)
+        elif desk.is_free and not self.lists.page.counts:
+            self.answer.show_nothing(tr("The queue cannot be read.") if self.lists.has_failed else "")
         elif desk.is_free:
-            hint = tr("Drop a film on this window, or press Open.")
+            hint = tr("Drop a film on this window, or press Open. To practise, choose File > Open the demo.")
             self.answer.show_nothing(tr("Nobody is waiting."), hint)
         else:
             self.answer.show_nothing(tr("Opening…"), desk.trouble.words() if desk.trouble else "")
@@ -158,11 +130,8 @@ class Triage(Workspace):
 
     def _update_film(self, report: Report | None) -> None:
         desk, loaded = self.desk, self.desk.loaded
-        picture, message = loaded.film or loaded.preview, ""
-        if picture is None and desk.visit and desk.source is None:
-            message = tr("The film's file is not on this computer.")
-        elif picture is None and loaded.refusal:
-            message = loaded.refusal.words()
+        picture = loaded.film or loaded.preview
+        message = loaded.refusal.words() if loaded.refusal and picture is None else ""
         hide = self.state.preferences.hide_identity
         self.viewer.show_film(picture, Pose.of(loaded.evidence), hide, message, loaded.digest)
         findings = report.assessment.findings if report and report.assessment else ()
@@ -178,6 +147,11 @@ class Triage(Workspace):
         if film_id and film_id != self._focused_for and not in_lists:
             self.form.focus_first_gap()
         self._focused_for = film_id
+
+    def _follow_lists(self) -> None:
+        if self.desk.is_free:
+            self._update()
+        self._note_listed()
 
     def _note_listed(self) -> None:
         if self._on_screen:

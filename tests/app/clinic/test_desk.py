@@ -11,7 +11,8 @@ from tbreader.engine.scoring.profiles import DEFAULT
 from tbreader.register.care import LabResult, Result, SampleSent, TreatmentStart
 from tbreader.register.lists import Todo
 from tbreader.register.reads import Label
-from tbreader.register.records import Tick
+from tbreader.register.records import Source, Tick
+from tbreader.register.register import Register
 from tbreader.register.verdicts import Step, Verdict
 
 
@@ -205,6 +206,21 @@ def test_anyone_is_found_whatever_the_case_or_accents_and_hidden_when_asked(star
     clinic.state.set_preferences(hide_identity=True)
     shown = str([row.lines for row in rows_of(clinic.lists.page, clinic.state.preferences)])
     assert "Exémple" not in shown and "0042" not in shown
+
+
+def test_a_film_whose_file_is_lost_is_not_cleared_and_does_not_block_the_queue(start, patient, flags_nothing):
+    register = Register()
+    register.films.path(register.films.add(patient(), Source.TRIAGE).film).unlink()
+    clinic = start()
+    assert clinic.step not in (Step.NONE, Step.WAIT) and "not on this computer" in clinic.notes
+
+
+def test_what_cannot_be_opened_is_named(start, tmp_path):
+    clinic = start()
+    clinic.open(tmp_path)
+    assert "No films" in clinic.warnings
+    clinic.open(tmp_path / "gone.dcm")
+    assert "gone.dcm" in clinic.warnings and clinic.desk.is_free
 
 
 def test_the_demo_stays_out_of_the_register(start):

@@ -24,12 +24,14 @@ def test_a_locked_register_clears_nobody_and_loses_nothing(start, patient, locke
     assert clinic.case.details.age == 4 and clinic.warnings == ""
 
 
-def test_a_film_that_cannot_be_registered_is_shown_and_not_cleared(start, patient, locked, flags_nothing):
+def test_a_film_that_cannot_be_registered_is_not_cleared_until_it_is(start, patient, locked, flags_nothing):
     clinic = start()
     with locked():
         clinic.open(patient())
         assert clinic.desk.report().assessment.score is not None
         assert clinic.step is not Step.NONE and "locked" in clinic.notes
+    clinic.tasks.tick()
+    assert clinic.case.film.waiting and clinic.step is Step.NONE and clinic.warnings == ""
 
 
 def test_a_damaged_register_clears_nobody_and_offers_the_backup(start, patient, data_folder, flags_nothing):

@@ -92,6 +92,13 @@ def test_the_warning_of_a_lost_folder_goes_when_it_returns(watched):
     assert clinic.warnings == ""
 
 
+def test_the_register_is_never_watched_itself(start, data_folder):
+    clinic = start()
+    clinic.state.set_preferences(watched_folder=str(data_folder.parent))
+    clinic.tasks.tick()
+    assert "own data" in clinic.warnings
+
+
 def test_received_films_keep_their_order_and_those_handled_stay_handled(receiving, start, patient):
     films = [patient(f"Madeup^{name}", name, f"19{70 + n}0101") for n, name in enumerate("CAB")]
     assert [store(receiving, film) for film in films] == [0, 0, 0]

@@ -169,7 +169,7 @@ def take_in_the_labs_sheet(nurse, sheet):
         wait_until(lambda: dialog.sheet.added)
         dialog.reject()
 
-    nurse.menu("Import the lab's results…", add)
+    nurse.menu("Add the lab's results…", add)
     for person in PEOPLE:
         if person.treated:
             nurse.find(person.id)

@@ -4,10 +4,11 @@ import sys
 import pytest
 from nurse import Nurse, choosing, press, type_text, typing, wait_until
 from pypdf import PdfReader
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QMouseEvent
 from PySide6.QtPrintSupport import QPrintDialog
-from PySide6.QtWidgets import QDialogButtonBox, QLabel, QMessageBox
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QMessageBox
 
 from tbreader.app.preferences import load_preferences, save_preferences
 from tbreader.common import language
@@ -60,6 +61,19 @@ def test_nobody_leaves_on_an_answer_that_their_age_has_just_changed(nurse):
     type_text("4")
     nurse.press("Ctrl+Return")
     assert nurse.sentence == "Ask a clinician to read this film."
+
+
+def test_a_double_click_on_done_does_not_pass_over_the_next_person(open_window, films):
+    nurse = Nurse(open_window("triage", films))
+    done, lists = nurse.triage.buttons.done, nurse.triage.lists
+    QTest.mouseClick(done, Qt.MouseButton.LeftButton)
+    nurse.wait_for_answer("77")
+    second_click = (QPointF(5, 5), QPointF(5, 5), Qt.MouseButton.LeftButton, Qt.MouseButton.LeftButton)
+    event = QMouseEvent(QEvent.Type.MouseButtonDblClick, *second_click, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(done, event)
+    QTest.mouseRelease(done, Qt.MouseButton.LeftButton)
+    nurse.settle()
+    assert len(lists.waiting) == 2
 
 
 def test_a_half_typed_name_stays_with_its_own_film(nurse, open_window, films):
