@@ -9,6 +9,9 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
+from tbreader.common.errors import InputError, RefusedFilm
+from tbreader.common.log import log_error
+
 _job: Callable[[Any], Any]  # set in each worker
 
 
@@ -24,7 +27,13 @@ def forked_pool(job: Callable[[Any], Any], workers: int) -> ProcessPoolExecutor:
 
 def run_job(item: Any) -> Any:
     """The pool's job, on one item."""
-    return _job(item)
+    try:
+        return _job(item)
+    except (InputError, RefusedFilm):
+        raise
+    except Exception as error:
+        log_error(error)  # the parent gets the error without the lines that it passed through
+        raise
 
 
 def _start_worker(job: Callable[[Any], Any]) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
@@ -29,7 +28,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication
 
-from tbreader.common.arrays import Array
 from tbreader.common.errors import InputError
 from tbreader.common.language import tr
 from tbreader.common.storage import write_whole
@@ -62,13 +60,6 @@ def start_qt() -> None:
     """Fonts need an application object. Outside the window, this makes one that needs no display."""
     if QApplication.instance() is None:
         QApplication(["tbreader", "-platform", "windows" if os.name == "nt" else "offscreen"])
-
-
-def as_image(pixels: Array) -> QImage:
-    """A copy of (rows, columns, 3) uint8 RGB pixels."""
-    pixels = np.ascontiguousarray(pixels)
-    rows, columns = pixels.shape[:2]
-    return QImage(pixels.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()
 
 
 def _letters(style: Style) -> QTextCharFormat:

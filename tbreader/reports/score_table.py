@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from tbreader.common.errors import InputError, RefusedFilm
-from tbreader.common.spreadsheet import BYTE_ORDER_MARK, ENCODING, csv_bytes, csv_file, plain_text
+from tbreader.common.spreadsheet import (
+    BYTE_ORDER_MARK,
+    ENCODING,
+    WORKBOOK_SUFFIX,
+    csv_bytes,
+    csv_file,
+    plain_text,
+)
 from tbreader.common.storage import whole_file
 from tbreader.engine.scoring.profiles import Profile
 from tbreader.engine.subscores.names import MEANINGS
@@ -60,6 +67,8 @@ class ScoreTable:
         self.rows: dict[str, Row] = {}  # those that will be kept, by file; delete one to do it again
         if not path.parent.is_dir() or path.is_dir():
             raise InputError(f"The table cannot be written to {path}. Name a file in a folder that exists.")
+        if path.suffix.lower() == WORKBOOK_SUFFIX:
+            raise InputError("The score table is a CSV file, which Excel opens. End its name in .csv.")
         self.has_content = path.is_file() and path.stat().st_size > 0
         if self.has_content:
             self._check_is_ours()

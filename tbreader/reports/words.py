@@ -4,6 +4,7 @@ from datetime import date, datetime
 
 from tbreader.common.ages import INFANT_YEARS
 from tbreader.common.arrays import Side
+from tbreader.common.codes import FilmCode
 from tbreader.common.language import chosen_language, mark, tr, trn
 from tbreader.engine.assessment import Assessment
 from tbreader.engine.findings.finding import Finding, Kind, Zone
@@ -197,10 +198,12 @@ def where_words(assessment: Assessment | None) -> str:
 
 def correction_words(assessment: Assessment | None) -> str:
     """What was done to put the picture right; empty if nothing was."""
-    if assessment is None or not assessment.corrections:
-        return ""
-    corrections = ", ".join(correction.words() for correction in assessment.corrections)
-    return tr("The picture was put right: {corrections}.").format(corrections=corrections.rstrip("."))
+    corrections = assessment.corrections if assessment else ()
+    sentences = [fix.words() for fix in corrections if fix.matches(FilmCode.MIRRORED)]
+    listed = ", ".join(fix.words() for fix in corrections if not fix.matches(FilmCode.MIRRORED))
+    if listed:
+        sentences.append(tr("The picture was put right: {corrections}.").format(corrections=listed))
+    return " ".join(sentences)
 
 
 def limits(answer: Answer) -> str:

@@ -89,7 +89,7 @@ def test_help_imports_nothing_heavy():
 def test_wrong_calls_exit_2(png, tmp_path, capsys):
     assert score(tmp_path) == score(png, "--resume") == score(png, "--profile", "none") == 2
     assert score(png, "--csv", tmp_path / "no" / "out.csv") == main(["scor"]) == 2
-    assert score(png, "--age", "young") == 2
+    assert score(png, "--age", "young") == score(png, "--csv", tmp_path / "out.xlsx") == 2
     assert capsys.readouterr().out == ""
 
 

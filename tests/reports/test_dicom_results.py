@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from pydicom import DataElement, config, dcmread, uid
 from pydicom.datadict import dictionary_VR
+from pynetdicom.dsutils import encode
 from writing import dataset
 
 from tbreader.common.errors import InputError
@@ -122,6 +123,15 @@ def test_the_name_and_id_are_copied_byte_for_byte(
     for result in export(film, reads=(replace(signed_read, reader="Dr Müller-Образцов"),)):
         for keyword in ("PatientName", "PatientID", "SpecificCharacterSet"):
             assert raw(result, keyword) == raw(film, keyword)
+
+
+def test_the_name_and_id_keep_their_bytes_when_sent_in_implicit_vr(make_report, clear, tmp_path):
+    name, patient_id = "Образцова^Аня".encode("cp1251"), "Ж-7".encode("cp1251")
+    film = film_file(tmp_path, SpecificCharacterSet="ISO_IR 192", PatientName=name, PatientID=patient_id)
+    content = film.read_bytes()
+    for result in dicom_results(make_report(clear), content, decode_film(content), None):
+        sent = encode(result, is_implicit_vr=True, is_little_endian=True)
+        assert name in sent and patient_id in sent
 
 
 def test_a_note_keeps_its_letters_or_is_spelled_in_latin_ones(export, signed_read, tmp_path):

@@ -1,7 +1,5 @@
 """The secondary capture's picture: the key image, with the report under it."""
 
-import textwrap
-
 import numpy as np
 from PySide6.QtGui import QImage, QPainter
 
@@ -15,7 +13,7 @@ from tbreader.reports.report import Report
 
 LEAST_WIDTH = 800  # pixels, so that a narrow film leaves room for the words
 MARGIN = 16
-LONGEST_LINE = 1500  # characters; the structured report has every text whole
+LONGEST_PARAGRAPH = 1500  # characters; the structured report has every text whole
 ANSWER = Style(28, bold=True, colour="#ffffff", space_above=8)
 HEADING = Style(19, bold=True, colour="#ffffff", space_above=10)
 NOTE = Style(19, colour="#ffe08a")
@@ -51,7 +49,7 @@ def captioned_picture(report: Report, film: Film, evidence: Evidence | None) -> 
     width = max(picture.width(), LEAST_WIDTH)
     flow = Flow(width - 2 * MARGIN)
     for text, style in caption(report):
-        flow.write(textwrap.shorten(text, LONGEST_LINE) if len(text) > LONGEST_LINE else text, style)
+        flow.write(_shortened(text), style)
     height = picture.height() + round(flow.height) + 2 * MARGIN
     sheet = QImage(width, height, QImage.Format.Format_RGBA8888)
     sheet.fill("black")
@@ -63,3 +61,8 @@ def captioned_picture(report: Report, film: Film, evidence: Evidence | None) -> 
     colours = sheet.convertToFormat(QImage.Format.Format_RGB888)
     rows = np.frombuffer(colours.constBits(), np.uint8).reshape(height, -1)  # each is padded to four bytes
     return rows[:, : 3 * width].reshape(height, width, 3).copy()
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= LONGEST_PARAGRAPH else f"{text[:LONGEST_PARAGRAPH]}\N{HORIZONTAL ELLIPSIS}"
