@@ -90,10 +90,11 @@ def clockwise(outline: Points) -> Points:
 
 
 def normals(outline: Points) -> Points:
-    """Outward unit normals of outlines, (..., n, 2), that run clockwise on the screen."""
-    tangent = np.roll(outline, -1, axis=-2) - np.roll(outline, 1, axis=-2)
-    tangent = tangent / (np.linalg.norm(tangent, axis=-1, keepdims=True) + 1e-9)
-    return np.stack([tangent[..., 1], -tangent[..., 0]], axis=-1)
+    """Outward unit normals of an outline that runs clockwise on the screen."""
+    wrapped = np.concatenate([outline[-1:], outline, outline[:1]])
+    tangent = wrapped[2:] - wrapped[:-2]
+    length = np.hypot(tangent[:, :1], tangent[:, 1:]) + 1e-9
+    return np.asarray(tangent[:, ::-1] * (1, -1) / length)
 
 
 def directions(count: int) -> Points:

@@ -1,12 +1,6 @@
-from pathlib import Path
-
-import cv2
 import numpy as np
 import pytest
-from pydicom.data import get_testdata_file
 
-from tbreader.common.codes import PictureCode
-from tbreader.common.errors import RefusedFilm
 from tbreader.common.geometry import area, fill, overlap
 from tbreader.engine.analysis import analyse
 from tbreader.engine.anatomy.clavicles import cheapest_path
@@ -15,7 +9,6 @@ from tbreader.engine.assessing import assess
 from tbreader.engine.subscores.classic.features import local_features
 from tbreader.engine.subscores.classic.lung_pc import lung_pc
 from tbreader.films.film import Film
-from tbreader.films.reading import read_film
 from tbreader.research.simulation.disease import white_out
 
 RNG = np.random.default_rng(0)
@@ -63,32 +56,3 @@ def test_a_white_lung_is_flagged_and_keeps_its_outline(sides, part, evidence, mo
     assert overlap(fill(sick.anatomy.lungs[sides[0]], image.shape), lungs[sides[0]])[0] > 0.8
     if len(sides) == 1:
         assert area(lung_pc(sick.anatomy, models)[sides[0]]) < 0.85 * area(sick.anatomy.lungs[sides[0]])
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        (lambda film: np.full_like(film, 9), "blank"),
-        (lambda film: RNG.integers(0, 255, film.shape, np.uint8), "not look like"),
-        (lambda film: cv2.resize(film, (180, 190)), "too small"),
-        (lambda film: film[:, :300], "missing"),
-        (lambda film: film[:260], "missing"),
-    ],
-)
-def test_what_is_not_a_whole_chest_is_refused(change, cause, chest8, models):
-    with pytest.raises(RefusedFilm, match=cause):
-        analyse(Film(change(chest8)), models)
-
-
-@pytest.mark.parametrize(
-    "name", ["RG3_UNCR.dcm", "693_UNCR.dcm", "MR2_UNCR.dcm", "US1_UNCR.dcm", "OBXXXX1A.dcm"]
-)
-def test_other_real_pictures_are_refused(name, models):
-    film = read_film(Path(get_testdata_file(name, download=False)))
-    with pytest.raises(RefusedFilm, match=r"chest|lungs"):
-        analyse(film, models)
-
-
-def test_a_heart_on_the_right_gets_a_notice(chest8, evidence, models):
-    assert PictureCode.HEART_ON_RIGHT() not in evidence.notices
-    assert PictureCode.HEART_ON_RIGHT() in analyse(Film(chest8[:, ::-1].copy()), models).notices

@@ -89,3 +89,12 @@ def test_a_metal_ring_on_the_lung_is_an_object_to_remove_and_no_cavity(healed, a
     on_it = [finding.kind for finding in assessment.findings if contains(np.array(finding.contour), centre)]
     assert on_it == [Kind.OBJECT]
     assert any("Remove" in doubt.words() for doubt in assessment.doubts)
+
+
+def test_disease_in_both_lungs_is_a_finding_on_each_side(healed, analysed, profile):
+    image = healed.image
+    for side in ("right", "left"):
+        image, _ = disease.white_out(np.random.default_rng(0), image, lung(healed, side), "upper")
+    findings = assess(analysed(image).evidence, profile).findings
+    assert {finding.side for finding in findings} == {"right", "left"}
+    assert all(np.ptp(np.array(finding.contour)[:, 0]) < 0.55 * image.shape[1] for finding in findings)

@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -37,3 +40,12 @@ def test_a_damaged_model_is_refused_by_name(tmp_path):
         stream.write(b"\0")
     with pytest.raises(InputError, match=r"names\.npz is missing or damaged"):
         Models(tmp_path).arrays("names")
+
+
+def test_running_a_network_starts_no_uploader_and_leaves_no_file(tmp_path):
+    script = "import psutil, tbreader.engine.networks as n; n.default_models().load('check'); "
+    script += "print(psutil.Process().num_threads())"
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    environment = inherited | {"HOME": str(tmp_path), "OPENBLAS_NUM_THREADS": "1"}
+    threads = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert int(threads) == 1 and not list(tmp_path.iterdir())

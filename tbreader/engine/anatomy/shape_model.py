@@ -25,9 +25,11 @@ def _points(values: Array) -> Points:
 
 def _pose(source: Array, target: Array, weights: Array) -> tuple[complex, complex]:
     """The scaled rotation and the shift that best carry complex `source` onto `target`."""
-    start, end = np.average(source, weights=weights), np.average(target, weights=weights)
-    centred = source - start
-    turn = np.sum(weights * centred.conj() * (target - end)) / np.sum(weights * np.abs(centred) ** 2)
+    shares = weights / weights.sum()
+    start = shares @ source
+    end = shares @ target
+    weighted = shares * (source - start).conj()
+    turn = (weighted @ (target - end)) / (weighted @ (source - start))
     return turn, end - turn * start
 
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tbreader.common.arrays import Array
-from tbreader.common.geometry import contains
+from tbreader.common.arrays import SIDES, Array
+from tbreader.common.geometry import contains, logistic
 from tbreader.engine.anatomy.chest import Anatomy, Scale
 from tbreader.engine.findings.finding import Kind
 from tbreader.engine.findings.lesion_maps import LesionMaps, strength
 from tbreader.engine.findings.marks import Mark, likelihood_map, marks
 from tbreader.films.picture import Picture
 
-FAINTEST = 0.004  # likelihood
+FAINTEST = 0.008  # likelihood
 FAINTEST_ON_OWN_MAP = 0.1  # of an effusion or an object
 LARGEST_NODULE_MM = 35.0
 LOOKS_LIKE = 0.0  # the logit from which a kind's own map may claim a lesion
@@ -26,16 +26,26 @@ class Region(Mark):
     certainty: float  # the logit of that kind
 
 
-def _about(layer: Picture, point: Array) -> Array:
-    """The cell at this point of the file, with its neighbours."""
-    x, y = np.round(layer.from_file(point)).astype(int).clip(0, layer.width - 1)
-    return layer.pixels[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2]
+def _cells_about(maps: LesionMaps, point: Array) -> tuple[slice, slice]:
+    """The maps' cell at this point of the file, with its neighbours."""
+    x, y = (min(max(round(value), 0), maps.lesion.width - 1) for value in maps.lesion.from_file(point))
+    return slice(max(y - 1, 0), y + 2), slice(max(x - 1, 0), x + 2)
 
 
-def _likeness(maps: LesionMaps, peak: Array, size_mm: float) -> tuple[Kind, float]:
-    effusion, nodule, scar, infiltrate = (
-        float(_about(layer, peak).max()) for layer in (maps.effusion, maps.nodule, maps.scar, maps.infiltrate)
-    )
+def _marks_by_side(logits: Picture, anatomy: Anatomy, floor: float) -> list[Mark]:
+    """The map's hills, cut between the lungs so that each has one side."""
+    if logistic(logits.pixels.max()) < floor / 2:
+        return []
+    likelihood = likelihood_map(logits)
+    right, left = (likelihood.from_file(anatomy.lungs[side])[:, 0] for side in SIDES)
+    midline = round((np.median(right) + np.median(left)) / 2)
+    likelihood.pixels[:, np.clip(midline, 0, likelihood.width - 1)] = 0
+    return marks(likelihood, floor)
+
+
+def _likeness(maps: LesionMaps, cells: tuple[slice, slice], size_mm: float) -> tuple[Kind, float]:
+    layers = (maps.effusion, maps.nodule, maps.scar, maps.infiltrate)
+    effusion, nodule, scar, infiltrate = (float(layer.pixels[cells].max()) for layer in layers)
     if effusion > max(LOOKS_LIKE, infiltrate):
         return Kind.EFFUSION, effusion
     if nodule > max(LOOKS_LIKE, infiltrate, scar) and size_mm <= LARGEST_NODULE_MM:
@@ -47,16 +57,17 @@ def _likeness(maps: LesionMaps, peak: Array, size_mm: float) -> tuple[Kind, floa
 
 def _on_own_map(kind: Kind, layer: Picture, maps: LesionMaps, anatomy: Anatomy, scale: Scale) -> list[Region]:
     regions = []
-    for mark in marks(likelihood_map(layer), FAINTEST_ON_OWN_MAP):
+    for mark in _marks_by_side(layer, anatomy, FAINTEST_ON_OWN_MAP):
+        cells = _cells_about(maps, mark.peak)
         regions.append(
             Region(
                 mark.peak,
                 mark.likelihood,
                 mark.contour,
-                strength=strength(_about(maps.lesion, mark.peak)),
+                strength=strength(maps.lesion.pixels[cells]),
                 size_mm=scale.diameter_mm(anatomy.picture.from_file(mark.contour)),
                 kind=kind,
-                certainty=float(_about(layer, mark.peak).max()),
+                certainty=float(layer.pixels[cells].max()),
             )
         )
     return regions
@@ -76,9 +87,10 @@ def find_objects(maps: LesionMaps, anatomy: Anatomy, scale: Scale) -> list[Regio
 def find_regions(maps: LesionMaps, anatomy: Anatomy, scale: Scale) -> list[Region]:
     """Every hill of the lesion map, strongest first."""
     regions = []
-    for mark in marks(likelihood_map(maps.lesion), FAINTEST):
+    for mark in _marks_by_side(maps.lesion, anatomy, FAINTEST):
         size_mm = scale.diameter_mm(anatomy.picture.from_file(mark.contour))
-        kind, certainty = _likeness(maps, mark.peak, size_mm)
-        logit = strength(_about(maps.lesion, mark.peak))
+        cells = _cells_about(maps, mark.peak)
+        kind, certainty = _likeness(maps, cells, size_mm)
+        logit = strength(maps.lesion.pixels[cells])
         regions.append(Region(mark.peak, mark.likelihood, mark.contour, logit, size_mm, kind, certainty))
     return regions

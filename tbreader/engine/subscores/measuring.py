@@ -12,7 +12,7 @@ from tbreader.engine.findings.lesion_maps import LesionMaps, strength
 from tbreader.engine.findings.regions import Region
 from tbreader.engine.subscores.names import MEANINGS
 
-NOTHING = -7.0  # the value of a subscore that holds no lesion
+NOTHING = -6.0  # the value of a subscore that holds no lesion
 HOLDER_OF_KIND = {Kind.CAVITY: "cavity", Kind.NODULE: "focal", Kind.EFFUSION: "shape"}
 LARGE_MM = 40.0
 EXTENT_QUANTILE = 0.95  # of the lungs' cells, as in the paper

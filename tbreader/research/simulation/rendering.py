@@ -6,6 +6,7 @@ Each function takes float32 greys from 0 to 1 and returns greys of the same shap
 from collections.abc import Callable
 
 import cv2
+import imagecodecs
 import numpy as np
 from numpy.random import Generator
 
@@ -73,8 +74,8 @@ def small_copy(rng: Generator, image: Image) -> Image:
 
 
 def jpeg(rng: Generator, image: Image) -> Image:
-    _, data = cv2.imencode(".jpg", _bytes(image), [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(30, 85))])
-    return _grey(np.asarray(cv2.imdecode(data, cv2.IMREAD_GRAYSCALE)))
+    content = imagecodecs.jpeg8_encode(_bytes(image), level=int(rng.integers(30, 85)))
+    return _grey(imagecodecs.jpeg8_decode(content))
 
 
 def shading(rng: Generator, image: Image) -> Image:
