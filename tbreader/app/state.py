@@ -3,7 +3,7 @@
 import msgspec
 
 from tbreader.app.events import Event
-from tbreader.app.loading import Loader
+from tbreader.app.loader import Loader
 from tbreader.app.preferences import load_preferences, save_preferences
 from tbreader.app.tasks import Tasks, explain_failure
 from tbreader.app.warnings import Remedy, Warnings

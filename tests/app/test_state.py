@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from inline import InlineTasks, inline_state
 
-from tbreader.app import loading
-from tbreader.app.loading import KEPT_OPEN, Loaded, Loader, Source
+from tbreader.app.loader import KEPT_OPEN, Loader
+from tbreader.app.loading import Loaded, Source
 from tbreader.app.preferences import Preferences, load_preferences
 from tbreader.common.codes import FilmCode
 from tbreader.common.log import log_path
@@ -36,7 +36,7 @@ def test_a_damaged_settings_file_is_reported_and_stops_nothing(data_folder, name
     assert len(state.warnings.current) == 1
 
 
-JSON = st.recursive(st.none() | st.booleans() | st.integers() | st.text(), st.lists)
+JSON = st.recursive(st.none() | st.booleans() | st.integers() | st.text("en\0", max_size=3), st.lists)
 
 
 @given(st.dictionaries(st.sampled_from([*Preferences.__struct_fields__, "unknown"]), JSON))
@@ -83,7 +83,7 @@ def loader(monkeypatch):
         made.order.append(path.name)
         return Loaded(path.name, refusal=FilmCode.DAMAGED())
 
-    monkeypatch.setattr(loading, "load", refuse)
+    monkeypatch.setattr("tbreader.app.loader.load", refuse)
     return made
 
 

@@ -47,6 +47,12 @@ def rows_of(page: Page, preferences: Preferences) -> list[Row]:
     return rows if rows or not page.counts else [Row((tr("Nobody"),))]
 
 
+def marking_unsaved(rows: list[Row], film_ids: set[str]) -> list[Row]:
+    """A next step that a change still has to reach is not shown."""
+    unsaved = tr("Not saved yet")
+    return [Row((*row.lines[:2], unsaved), row.film_id) if row.film_id in film_ids else row for row in rows]
+
+
 def person_row(film: FilmSummary, preferences: Preferences, with_phone: bool = False) -> Row:
     """Their name, what tells them from a namesake, and their next step unless reading is blind."""
     is_today = film.day == film.arrived.date() == date.today()

@@ -30,7 +30,7 @@ class DeskButtons(QWidget):
     def __init__(self, workspace: Workspace, desk: Desk, opener: Opener) -> None:
         super().__init__()
         self._workspace, self._desk, self._opener = workspace, desk, opener
-        self._who = ""
+        self._who, self._step = "", Step.WAIT  # as on screen
         self.sample = self._for_case(tr("Sample sent"), self._send_sample, "F5")
         self.lab_result = self._for_case(tr("Result…"), partial(self._ask_care, ResultDialog), "F6")
         self.treatment = self._for_case(tr("Treatment…"), partial(self._ask_care, TreatmentDialog), "F7")
@@ -59,13 +59,13 @@ class DeskButtons(QWidget):
 
     def follow(self, report: Report | None) -> None:
         """Enables what can be done with this report on screen."""
-        has_answer = report is not None and report.answer.step is not Step.WAIT
+        self._step = report.answer.step if report else Step.WAIT
         self._who = words.joined(words.name_words(report), words.particulars(report)) if report else ""
         for control in self._of_person:
             control.setEnabled(self._desk.visit is not None)
         self.retake.setEnabled(self._desk.visit is not None and not self._desk.is_practice)
         for control in (self.slip, self.print_report, self.save_report, self.done):
-            control.setEnabled(has_answer)
+            control.setEnabled(self._step is not Step.WAIT)
 
     def _for_case(self, title: str, run: Callable[[Case], object], keys: str) -> QPushButton:
         def proceed() -> None:
@@ -76,11 +76,11 @@ class DeskButtons(QWidget):
 
     def _finish(self) -> None:
         """If what was just typed changes the next step, staff see that before the person leaves."""
-        shown = self._desk.report()
+        shown = self._step
 
         def proceed() -> None:
             report = self._desk.report()
-            if report and shown and report.answer.step is not shown.answer.step:
+            if report and report.answer.step is not shown:
                 self._workspace.state.told.emit(tr("The next step has changed. Read it again."))
             else:
                 self._desk.finish()

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from tbreader.app.clinic.desk import Desk
 from tbreader.app.clinic.lists import Listing, Lists, View
-from tbreader.app.clinic.rows import VIEW_TITLES, Row, rows_of
+from tbreader.app.clinic.rows import VIEW_TITLES, Row, marking_unsaved, rows_of
 from tbreader.app.state import AppState
 from tbreader.common.language import tr
 from tbreader.gui import theme
@@ -148,4 +148,7 @@ class ListPanel(QWidget):
             chooser.setText(title if count is None else f"{title} ({count})")
             chooser.setChecked(view is lists.view and not lists.search)
             chooser.setHidden(view is Listing.MATCHES and not count and view is not lists.view)
-        self.people.show_rows(rows_of(lists.page, self._state.preferences), self._desk.film_id)
+        rows = rows_of(lists.page, self._state.preferences)
+        if self._desk.edits.refused:
+            rows = marking_unsaved(rows, self._desk.edits.films)
+        self.people.show_rows(rows, self._desk.film_id)

@@ -48,6 +48,7 @@ class PersonForm(QWidget):
         super().__init__()
         self._state, self._desk = state, desk
         self._film_id: str | None = None  # whose details the fields hold
+        self._is_hidden = False
         self.patient_id, self.name, self.age, self.phone = (
             QLineEdit(maxLength=LONGEST_NAME) for _ in range(4)
         )
@@ -127,45 +128,54 @@ class PersonForm(QWidget):
             entering.type_age(self._desk, self.age.text())
 
     def _update(self) -> None:
-        desk, hide = self._desk, self._state.preferences.hide_identity
+        desk = self._desk
         case = desk.visit.case if desk.visit else None
-        if hide and self.name.isEnabled():
-            self.store()
-        ask = tr("Please ask") if case else ""
-        self.age.setPlaceholderText(ask)
-        for field in self._texts.values():
-            field.setEnabled(not hide)
-            field.setPlaceholderText(tr("Hidden") if hide else ask)
-            if hide:
-                field.clear()
+        self._follow_hiding()
         self.setEnabled(case is not None or (desk.film_id is not None and desk.trouble is None))
         film_id = case.film.id if case else None
-        is_other_film, self._film_id = film_id != self._film_id, film_id
-        if is_other_film or desk.is_current:
-            self._fill(case, is_other_film)
+        if film_id != self._film_id:
+            self._film_id = film_id
+            for field in (*self._texts.values(), self.age):
+                field.setText("")
+        elif not desk.is_current:
+            return  # the fields are ahead of the register
+        self._fill(case)
+        self._mark_gaps(case)
 
-    def _fill(self, case: Case | None, is_other_film: bool) -> None:
-        """Leaves alone what is being typed."""
+    def _follow_hiding(self) -> None:
+        hide = self._state.preferences.hide_identity
+        if hide == self._is_hidden:
+            return
+        self.store()
+        self._is_hidden = hide
+        for field in self._texts.values():
+            field.setEnabled(not hide)
+            field.setText("")
+
+    def _fill(self, case: Case | None) -> None:
+        """Leaves alone what is being typed, and an age that has to be mended."""
         details = case.details if case else Details()
-        texts = {field: getattr(details, name) for name, field in self._texts.items() if field.isEnabled()}
-        texts[self.age] = _age_text(case) if case else ""
-        is_age_being_mended = self.age.hasFocus() or details.age_unreadable
+        texts = (
+            {} if self._is_hidden else {field: getattr(details, name) for name, field in self._texts.items()}
+        )
+        is_age_in_hand = self.age.hasFocus() or details.age_unreadable
+        if case and not (is_age_in_hand and self.age.text()):
+            texts[self.age] = _age_text(case)
         for field, text in texts.items():
-            is_in_hand = field.isModified() or (field is self.age and is_age_being_mended and field.text())
-            if is_other_film or (not is_in_hand and field.text() != text):
+            if not field.isModified() and field.text() != text:
                 field.setText(text)
                 field.setCursorPosition(len(text) if field.hasFocus() else 0)
-        if is_other_film and case is None:
-            for field in self._texts.values():
-                field.clear()
         self.sex.setCurrentIndex(max(self.sex.findData(details.sex), 0))
         for kind, box in self.ticks.items():
             box.setChecked(case is not None and kind in case.ticks)
-        given = (
-            details.patient_id,
-            details.name,
-            details.sex,
-            details.age is not None and not details.age_unreadable,
-        )
+
+    def _mark_gaps(self, case: Case | None) -> None:
+        details = case.details if case else Details()
+        has_age = details.age is not None and not details.age_unreadable
+        given = (details.patient_id, details.name, details.sex, has_age)
         for needed, is_given in zip(self._needed(), given, strict=True):
             set_property(needed, "missing", case is not None and needed.isEnabled() and not is_given)
+        hint = tr("Please ask") if case else ""
+        self.age.setPlaceholderText(hint)
+        for field in self._texts.values():
+            field.setPlaceholderText(tr("Hidden") if self._is_hidden else hint)

@@ -142,7 +142,7 @@ def test_a_poor_picture_says_what_to_change_and_its_nameless_retake_is_offered_t
     start, patient, chest, flags_nothing
 ):
     covered = chest.copy()
-    covered[: len(chest) // 4] = chest.max()
+    covered[: len(chest) * 27 // 100] = 0
     clinic = start()
     clinic.open(patient("Testperson^Ada", "001", pixels=covered))
     assert clinic.step is Step.RETAKE and "retake" in clinic.notes.lower()

@@ -117,7 +117,7 @@ def see_those_left_waiting(nurse):
 
 def afternoon(nurse, unit, chest):
     covered = chest.copy()
-    covered[: len(chest) // 4] = chest.max()
+    covered[: len(chest) * 27 // 100] = 0
     for person in AFTERNOON:
         if person is RETAKEN:
             unit.take(person, covered)

@@ -1,5 +1,7 @@
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from nurse import Nurse, choosing, press, type_text, typing, wait_until
@@ -61,6 +63,18 @@ def test_nobody_leaves_on_an_answer_that_their_age_has_just_changed(nurse):
     type_text("4")
     nurse.press("Ctrl+Return")
     assert nurse.sentence == "Ask a clinician to read this film."
+
+
+def test_a_child_is_cleared_nowhere_on_screen_while_the_register_is_locked(nurse, data_folder, monkeypatch):
+    monkeypatch.setattr("tbreader.register.database.BUSY_SECONDS", 0.01)
+    with closing(sqlite3.connect(data_folder / "register.sqlite", isolation_level=None)) as other_program:
+        other_program.execute("BEGIN EXCLUSIVE")
+        nurse.triage.form.age.setFocus()
+        type_text("4")
+        nurse.press("Tab")
+        on_screen = shown_text(nurse.window) + str(nurse.triage.list_panel.people.rows)
+        assert "locked" in on_screen and "No TB test" not in on_screen
+    wait_until(lambda: "age 4" in shown_text(nurse.window))
 
 
 def test_a_double_click_on_done_does_not_pass_over_the_next_person(open_window, films):

@@ -1,1 +1,0 @@
-"""Panels that the workspaces are made of."""

@@ -1,1 +1,0 @@
-"""One workspace for each kind of user."""
