@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from nurse import Nurse, wait_until
+from PySide6.QtTest import QTest
 from triage_pictures import PEOPLE, save
 from writing import write_dicom
 
@@ -20,6 +21,7 @@ from tbreader.films.reading import read_film
 from tbreader.gui.launch import Launcher
 from tbreader.register.care import LabResult, Result
 
+LAYOUT_MS = 1000
 KEYWORDS = ("PatientName", "PatientID", "PatientBirthDate", "PatientSex")
 HEART_AND_CHEST = np.array([[0.45, 0.62], [0.82, 0.72], [0.07, 0.76], [0.91, 0.76]])  # shares of the film
 
@@ -55,10 +57,12 @@ def take_pictures(folder):
     view.measurements.show([Measure("ctr", HEART_AND_CHEST * view.film.size)])
     view.measured.emit()
     reader.press("]", "Y", "]")
+    QTest.qWait(LAYOUT_MS)
     save(window, "review.png")
     result = LabResult(date(2026, 3, 6), Result.POSITIVE, "Xpert Ultra")
     window.state.register.care.add(session.current.case.person.id, result)
     reader.press("Del", "Ctrl+Return", "T", "E")
+    QTest.qWait(LAYOUT_MS)
     save(window, "review-person.png")
     window.close()
 

@@ -23,7 +23,8 @@ def _scaling(x: float, y: float, left: float = 0, top: float = 0) -> Array:
     return np.array([[x, 0, left + (x - 1) / 2], [0, y, top + (y - 1) / 2], [0, 0, 1]])
 
 
-def _apply(matrix: Array, points: Points) -> Points:
+def mapped(matrix: Array, points: Points) -> Points:
+    """Points under a 3 x 3 transform."""
     return np.asarray(points @ matrix[:2, :2].T + matrix[:2, 2])
 
 
@@ -49,11 +50,11 @@ class Picture:
 
     def to_file(self, points: Points) -> Points:
         """Points here, in the file's pixels."""
-        return _apply(self.transform, points)
+        return mapped(self.transform, points)
 
     def from_file(self, points: Points) -> Points:
         """Points of the file, in the pixels here."""
-        return _apply(np.linalg.inv(self.transform), points)
+        return mapped(np.linalg.inv(self.transform), points)
 
     def showing(self, pixels: Image) -> "Picture":
         """Other pixels, at any resolution, over the same part of the film."""

@@ -46,7 +46,7 @@ class Blinding:
 
     def visible_reads(self, entry: Entry) -> list[ReadSummary]:
         """Every reader's label, unless the film is hidden: then the reader has none of their own."""
-        return [] if self.hides(entry) else entry.reads
+        return entry.reads if entry.summary and entry.summary.labels and not self.hides(entry) else []
 
     def is_unseen(self, entry: Entry) -> bool:
         """Whether a label given now is blind, as far as this window knows. The register knows the rest."""

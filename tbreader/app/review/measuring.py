@@ -23,9 +23,11 @@ class Measuring:
 
     def of(self, film: OpenFilm) -> list[Measure]:
         """Those made in this window, also before the reader gave a name; else those of the read."""
-        for reader in (film.reader, ""):
-            if (film.entry.digest, reader) in self._made:
-                return self._made[film.entry.digest, reader]
+        key = (film.entry.digest, film.reader)
+        if unnamed := self._made.pop((film.entry.digest, ""), None):
+            self._made[key] = unnamed
+        if key in self._made:
+            return self._made[key]
         return [Measure(KINDS[kept.tool], np.array(kept.points)) for kept in film.read.measurements]
 
     def stored(self, film: OpenFilm) -> tuple[Measurement, ...]:

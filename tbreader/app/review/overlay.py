@@ -23,7 +23,7 @@ from tbreader.research.labels.outlines import LabelledLesion, cavity_outlines, r
 
 
 class Overlay:
-    """While the cavity curves are in view, the film shows their candidates in place of its findings."""
+    """The cavity curves' candidates, or a subscore's evidence, take the place of the film's findings."""
 
     def __init__(self, session: ReviewSession, correcting: Correcting) -> None:
         self.changed: Event[[]] = Event()
@@ -104,11 +104,11 @@ class Overlay:
         drawing.add(Style.REFERENCE, [lesion.outline for lesion in self._lesions(film) or []])
         if self.shows_candidates and film.evidence:
             add_cavity_lab(drawing, self.lab)
-            return drawing
-        selected = self._correcting.selected
-        marks.add_findings(drawing, film, self.layers, selected.key if selected else None)
-        if self.shows_subscores and self.breakdown.shown:
-            add_subscore(drawing, self.breakdown.shown)
+        elif shown := self.breakdown.shown:
+            add_subscore(drawing, shown)
+        else:
+            selected = self._correcting.selected
+            marks.add_findings(drawing, film, self.layers, selected.key if selected else None)
         return drawing
 
     def _lesions(self, film: OpenFilm) -> list[LabelledLesion] | None:

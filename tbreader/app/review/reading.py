@@ -18,6 +18,7 @@ from tbreader.app.tasks import explain_failure
 from tbreader.common.errors import InputError, RefusedFilm
 from tbreader.common.language import tr
 from tbreader.register import records
+from tbreader.register.database import RegisterError
 from tbreader.register.reads import LABEL_OF_IMPRESSION, Impression, Label, Read
 
 TextField = Literal["note", "findings_text", "recommendation", "free_text"]
@@ -81,15 +82,13 @@ class Reading:
             self._state.tasks.later(SAVE_TYPING_AFTER_SECONDS, self.save_typing)
 
     def save_typing(self) -> bool:
-        """Text that cannot be saved is kept, and tried again with the next change."""
+        """While the register refuses it, the text is kept, and tried again with the next change."""
         self._is_save_due = False
-        for key, (film, texts) in list(self._typing.items()):
-            if not film.reader and not self._has_reader():
+        for key, typing in list(self._typing.items()):
+            if not typing.film.reader and not self._has_reader():
                 return False
-            reader = film.reader or self._state.reader
-            if not self._attempt(film.entry, partial(self._save, film, reader, partial(replace, **texts))):
+            if key in self._typing and not self._attempt(typing.film.entry, partial(self._save_typed, key)):
                 return False
-            self._typing.pop(key, None)
         return True
 
     def edit(self, film: OpenFilm, change: Change) -> bool:
@@ -155,13 +154,28 @@ class Reading:
         return entry if self._attempt(entry, take_back) else None
 
     def save_measurements(self, film: OpenFilm) -> None:
-        """Measuring alone is no read: measurements are kept with a read once there is one."""
-        if film.case and film.read.has_content:
+        """Measuring alone is no read: they are kept with a read, from its first change until it is signed."""
+        if film.case and film.read.has_content and not film.read.signed:
             read = film.case.film.read_by(film.reader)
             measured = replace(read, measurements=self._measuring.stored(film))
             self._attempt(
                 film.entry, lambda: film.entry.register.reads.save(film.entry.film_id, read, measured)
             )
+
+    def _save_typed(self, key: tuple[Entry, str]) -> None:
+        """Text that can never be saved, as when its file has gone, is handed back in the warning."""
+        film, texts = self._typing[key]
+        try:
+            self._save(film, film.reader or self._state.reader, partial(replace, **texts))
+        except RegisterError:
+            raise
+        except (InputError, RefusedFilm) as error:
+            lost = tr("Your text on {film} is not saved. {cause} It was: {text}")
+            text = " ".join(texts.values())
+            self._state.warnings.show(
+                lost.format(film=film.title, cause=error, text=text), f"{TOPIC} {film.entry.number}"
+            )
+        del self._typing[key]
 
     def _has_reader(self) -> bool:
         return bool(self._state.reader) or self._ask_reader()
@@ -199,8 +213,8 @@ class Reading:
 
     def _register(self, film: OpenFilm) -> str:
         source, films = film.entry.source, film.entry.register.films
-        if source is None or not film.entry.digest:
-            raise InputError(tr("Wait until the film is on screen."))
+        if source is None or not film.entry.digest or film.entry.is_deleted:
+            raise InputError(tr("The film is not on screen."))
         if source.stamp and Source.of(source.path) != source:
             raise InputError(tr("The file has changed or gone since it was opened. Open it again."))
         case = films.add(source.path, records.Source.REVIEW)

@@ -6,12 +6,11 @@ import cv2
 import numpy as np
 
 from tbreader.app.viewing.pose import Pose
-from tbreader.app.viewing.viewport import mapped
 from tbreader.common.arrays import Array, Image, Mask
 from tbreader.common.geometry import fill
 from tbreader.common.language import mark
 from tbreader.films.film import Film
-from tbreader.films.picture import Picture, shrunk
+from tbreader.films.picture import Picture, mapped, shrunk
 
 SAMPLE_SIDE = 200  # levels are measured on a picture of about this size
 WHOLE_RANGE = (0.2, 99.8)  # percentiles

@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 
 from tbreader.app.viewing.pose import Pose
-from tbreader.app.viewing.viewport import Viewport, mapped
+from tbreader.app.viewing.viewport import Viewport
 from tbreader.common.arrays import Array, Points
 from tbreader.common.language import tr
+from tbreader.films.picture import mapped
 
 MeasureKind = Literal["ruler", "ctr"]
 

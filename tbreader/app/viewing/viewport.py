@@ -4,6 +4,7 @@ import numpy as np
 
 from tbreader.common.arrays import Array, Points, Side
 from tbreader.common.geometry import contains
+from tbreader.films.picture import mapped
 
 ZOOM_RANGE = (0.25, 60.0)  # 1 fits the whole film
 FIT_SHARE = 0.99
@@ -12,11 +13,6 @@ GO_TO_ZOOMS = (1.0, 3.0)
 CLOCKWISE = np.array([[0.0, -1.0], [1.0, 0.0]])
 MIRROR = np.diag([-1.0, 1.0])
 SIDE_DIRECTIONS: dict[Side, tuple[int, int]] = {"right": (-1, 0), "left": (1, 0)}  # on an upright film
-
-
-def mapped(matrix: Array, points: Points) -> Points:
-    """Points under a 3 x 3 transform."""
-    return np.asarray(points @ matrix[:2, :2].T + matrix[:2, 2])
 
 
 class Viewport:

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from tbreader.app.viewing.drawing import Drawing
 from tbreader.app.viewing.greys import Greys
 from tbreader.app.viewing.pose import Pose, upright_transform
-from tbreader.app.viewing.viewport import Viewport, mapped
+from tbreader.app.viewing.viewport import Viewport
 from tbreader.common.arrays import SIDES, Array
 from tbreader.common.language import tr
 from tbreader.films.film import Film
+from tbreader.films.picture import mapped
 from tbreader.gui import theme
 from tbreader.gui.film import painting
 

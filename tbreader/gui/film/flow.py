@@ -14,6 +14,8 @@ class Flow(QWidget):
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._parts: list[QWidget] = []
+        self._needed_height = 0
+        self.twin: Flow | None = None  # one beside it, that is kept as tall
         for part in parts:
             self.add(part)
 
@@ -39,4 +41,7 @@ class Flow(QWidget):
                 x, y = 0, y + height + GAP
             part.setGeometry(x, y, size.width(), size.height())
             x += size.width() + GAP
-        self.setFixedHeight(y + height)
+        self._needed_height = y + height
+        level = [self, self.twin] if self.twin and self.twin.isVisible() else [self]
+        for flow in level:
+            flow.setFixedHeight(max(other._needed_height for other in level))

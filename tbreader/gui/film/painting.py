@@ -8,9 +8,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygon
 from tbreader.app.viewing.drawing import Drawing, Line, Style
 from tbreader.app.viewing.greys import CENTRE_TO_CORNER
 from tbreader.app.viewing.measurements import Measure
-from tbreader.app.viewing.viewport import mapped
 from tbreader.common.arrays import Array, Image, Points
-from tbreader.films.picture import Picture
+from tbreader.films.picture import Picture, mapped
 from tbreader.gui import theme
 
 PEN_STYLES: dict[Line, Qt.PenStyle] = {

@@ -76,6 +76,7 @@ class FilmPanes(QWidget):
         layout.setSpacing(0)
         for pane, other in ((self.main, self.beside), (self.beside, self.main)):
             layout.addWidget(pane, 1)
+            pane.viewer.bar.twin = other.viewer.bar
             pane.viewer.view.pressed.connect(partial(self._give_keys, pane))
             pane.viewer.view.tool_changed.connect(partial(self._follow_tool, pane))
             pane.viewer.view.moved.connect(partial(self._link, pane, other))

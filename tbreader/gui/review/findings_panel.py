@@ -29,7 +29,7 @@ SWATCH = 9
 LIST_FRAME = 4
 LINE_PADDING = 4
 TEXT_INSET = 44  # for the swatch and a scroll bar
-MOST_LIST_HEIGHT = 145
+LIST_SHARE = 0.2  # of the window's height, at the most
 
 
 class FindingsPanel(QWidget):
@@ -134,7 +134,7 @@ class FindingsPanel(QWidget):
         timika = drafting.timika_of(film, film.read)
         return words.joined(
             wording.tally_words(film.items) if film.items else wording.no_findings_words(film),
-            words.timika_words(timika) if timika else "",
+            words.timika_words(timika).rstrip(".") if timika else "",
             *map(words.measurement_words, self._session.measuring.stored(film)),
         )
 
@@ -150,7 +150,7 @@ class FindingsPanel(QWidget):
             needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, line.text()).height() + LINE_PADDING
             line.setSizeHint(QSize(0, needed))
             height += needed
-        self.list.setFixedHeight(min(height, MOST_LIST_HEIGHT))
+        self.list.setFixedHeight(min(height, round(LIST_SHARE * self.window().height())))
 
     def _update_selection(self) -> None:
         film, selected = self._session.current, self._correcting.selected

@@ -19,7 +19,7 @@ from tbreader.register.reads import Impression, Quality, Read
 from tbreader.reports import words
 
 TEXTS: dict[TextField, tuple[str, int]] = {  # the title, and the fewest lines shown
-    "findings_text": (mark("Findings"), 3),
+    "findings_text": (mark("Findings"), 2),
     "recommendation": (mark("Recommendation"), 2),
     "free_text": (mark("Free text"), 1),
 }
@@ -50,7 +50,7 @@ class ReportForm(QWidget):
         for field, (title, lines) in TEXTS.items():
             self.texts[field] = TextBox(lines, partial(self._type, field))
             fields.addWidget(label(tr(title), "muted"))
-            fields.addWidget(self.texts[field], lines)
+            fields.addWidget(self.texts[field], int(field == "findings_text"))
         self._fields = panel(fields)
         self.signed = label()
         self.signed.setAlignment(Qt.AlignmentFlag.AlignTop)

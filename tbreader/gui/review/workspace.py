@@ -32,8 +32,8 @@ from tbreader.gui.widgets import action, column, panel, row, scrolling
 from tbreader.gui.workspace import Workspace
 from tbreader.register.reads import Impression
 
-LIST_SHARE, SIDE_SHARE = 0.305, 0.24  # of the window's width
-NARROWEST_SIDE = 360
+LIST_SHARE, SIDE_SHARE = 0.295, 0.24  # of the window's width
+NARROWEST_SIDE = 378
 
 
 class Review(Workspace):

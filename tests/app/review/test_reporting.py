@@ -154,6 +154,8 @@ def test_measurements_are_kept_with_the_read(desk):
     assert not desk.stored_read().has_content
     desk.session.reading.sign(desk.film)
     assert "Cardiothoracic ratio: 0.50" in wording.report_text(desk.stored_read(), desk.film.report)
+    desk.session.measuring.keep(desk.film, [])
+    desk.session.reading.save_measurements(desk.film)  # too late for the signed report
     again = open_desk()
     assert np.array_equal(again.session.measuring.of(again.film)[0].points, ratio.points)
 

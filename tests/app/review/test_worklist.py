@@ -71,6 +71,16 @@ def test_a_read_never_lands_on_a_film_saved_over_the_one_shown(folder, chest):
     assert registered() == [] and "has changed" in desk.session.reading.problem
 
 
+def test_text_that_cannot_be_saved_is_handed_back_and_holds_up_no_other_read(folder):
+    desk = open_desk(folder)
+    desk.session.reading.type(desk.film, "note", "Rotated")
+    (folder / "a.dcm").unlink()
+    desk.show(desk.session.earlier)
+    desk.session.answer(Impression.ACTIVE_TB)
+    assert [film.file_name for film in registered()] == ["b.dcm"]
+    assert any("Rotated" in warned.text for warned in desk.state.warnings.current.values())
+
+
 def test_a_registered_film_whose_file_has_gone_keeps_its_read(folder):
     open_desk(folder / "a.dcm").session.answer(Impression.ACTIVE_TB)
     moved = shutil.move(folder / "a.dcm", folder.parent / "moved.dcm")
