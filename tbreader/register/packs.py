@@ -85,9 +85,10 @@ def import_pack(register: Register, path: Path, passphrase: str | None = None) -
         _unpack_films(pack, register, scratch)
         with store.writing() as journal:
             films_before = _count_films(journal.database)
+            events = sum(journal.receive(_checked(event)) for event in _records(pack, EVENTS, Event))
+            # Deletions come last, so that a film deleted and then added again keeps its later events.
             for deletion in _records(pack, DELETIONS, Deletion):
                 journal.receive_deletion(deletion)
-            events = sum(journal.receive(_checked(event)) for event in _records(pack, EVENTS, Event))
             journal.settle()
             _move_in(scratch, register, journal.database)
             deleted = len(journal.erased)

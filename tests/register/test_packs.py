@@ -99,6 +99,17 @@ def test_a_deletion_travels_and_no_pack_undoes_it(register, other, pack):
     assert [film.id for film in listed(register)] == [returned.film.id]
 
 
+def test_a_film_deleted_and_added_again_keeps_the_read_made_meanwhile(register, other):
+    content = dicom()
+    case = register.films.add_bytes(content, Source.TRIAGE)
+    carry(register, other)
+    register.people.delete(case.person.id)
+    read(other, case, "anna", label=Label.TB)
+    register.films.add_bytes(content, Source.TRIAGE)
+    carry(register, other)
+    assert other.film(case.film.id).answer.verdict is Verdict.ABNORMAL
+
+
 def test_a_radiologist_who_clears_their_laptop_costs_the_clinic_nothing(register, other):
     arrive(register, *ZOE)
     carry(register, other)
