@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 from tbreader.app.preferences import load_preferences
@@ -39,7 +40,7 @@ def run(options: Namespace) -> int:
     preferences, problem = load_preferences()
     _warn(problem)
     use_language(options.language or preferences.language)
-    opened = _open(options, load_profile(default_models(), options.profile))
+    opened = _open_while_importing(options, load_profile(default_models(), options.profile))
     report = _report(opened, options)
     if report.warnings:
         _warn("The name or ID that was typed is not the one in the film's header. Check whose film this is.")
@@ -73,26 +74,27 @@ def _check_options(options: Namespace) -> None:
     check_age(options.age)
 
 
-def _open(options: Namespace, profile: Profile) -> Opened:
+def _open_while_importing(options: Namespace, profile: Profile) -> Opened:
+    """Importing the forms takes as long as the analysis, which mostly runs without Python's lock."""
+    import_module("tbreader.films.dicom")  # or both threads would be importing at once
+    with ThreadPoolExecutor(1) as pool:
+        opening = pool.submit(_open, options.film, profile)
+        import_module("babel.dates")
+        if options.dicom:
+            import_module("tbreader.reports.dicom.content")
+        import_module("tbreader.reports.pages")  # last, since PySide reads the source of every later import
+    return opening.result()
+
+
+def _open(path: Path, profile: Profile) -> Opened:
     content, film = b"", None
     try:
-        content = film_bytes(options.film)
+        content = film_bytes(path)
         film = film_to_show(content)
-        with ThreadPoolExecutor(1) as pool:
-            analysis = pool.submit(analyse, film, default_models())
-            _import_forms(options)
-        evidence = analysis.result()
+        evidence = analyse(film, default_models())
     except RefusedFilm as refusal:
         return Opened(content, film, None, refused(refusal.message, profile))
     return Opened(content, film, evidence, assess(evidence, profile))
-
-
-def _import_forms(options: Namespace) -> None:
-    """This takes as long as the analysis. Qt comes last, since PySide reads every later module's source."""
-    import_module("babel.dates")
-    if options.dicom:
-        import_module("tbreader.reports.dicom.content")
-    import_module("tbreader.reports.pages")
 
 
 def _report(opened: Opened, options: Namespace) -> Report:
