@@ -3,6 +3,7 @@ import shutil
 import numpy as np
 import pytest
 from nurse import Nurse, choosing, typing, wait_until
+from pypdf import PdfReader
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel
 from trainer import click, click_film, drag, sit_quiz, trace, turn_to
@@ -73,7 +74,7 @@ def test_the_ring_lessons_drags_change_the_contours_on_the_film(window):
     assert {Style.TRUE, Style.FALSE} <= drawn(page.viewer)
 
 
-def test_the_quiz_says_the_same_of_every_case_and_ends_with_the_missed_ones(window):
+def test_the_quiz_says_the_same_of_every_case_and_ends_with_the_missed_ones(window, tmp_path):
     page = turn_to(window, QuizPage)
     page.quiz.start("Ada Example")
     screens = set()
@@ -85,11 +86,16 @@ def test_the_quiz_says_the_same_of_every_case_and_ends_with_the_missed_ones(wind
     assert len(screens) == 1
     page.quiz.abandon()
     first = page.quiz.case_set.cases[0]
-    sit_quiz(page, "Bo Sample", lambda case: case is first, Call.OTHER)
+    sit_quiz(page, "<b>Zoé</b>", lambda case: case is first, Call.OTHER)
     results = page.results
     assert (results.results.rowCount(), results.missed.rowCount()) == (1, 1)
     results.missed.selectRow(0)
     assert drawn(results.viewer) == {Style.MISSED}
+    Nurse(window).with_dialogs(page.saving[0].click, choosing(tmp_path / "sheet.pdf"))
+    wait_until(lambda: not page.quiz.unsaved)
+    (sheet,) = PdfReader(tmp_path / "sheet.pdf").pages
+    text = " ".join(sheet.extract_text().split())
+    assert "<b>Zoé</b>" in text and "Case 1, above: TB" in text and len(sheet.images) == 1
 
 
 def test_a_set_is_built_from_dropped_films_and_reaches_the_quiz_as_a_locked_pack(window, films, qtbot):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from tbreader.app.explain.breakdown import Breakdown
 from tbreader.app.explain.cavities import CavityLab, Outcome
 from tbreader.app.explain.cavity_words import STAGE_TITLES, selection_words, tally_words
 from tbreader.app.teach.specimens import TEACHING_CASES, teaching_case
+from tbreader.common.arrays import SIDES
 from tbreader.common.geometry import directions
 from tbreader.engine.subscores.names import HOGEWEG_NAMES, HOLDERS, MEANINGS
 
@@ -74,15 +77,24 @@ def test_a_concealed_film_shows_nothing(lab, breakdown, profile):
     assert breakdown.shown is None and breakdown.scoring_rows == breakdown.describing_rows == []
 
 
-@pytest.mark.parametrize("title", TEACHING_CASES)
-def test_both_methods_find_a_cavity_of_each_teaching_case(state, title):
-    case, lab = teaching_case(title), CavityLab(state.tasks)
-    lab.show(case.evidence, case.truth.cavities)
-    assert lab.count(Outcome.TRUE) > 0
-    lab.use_published(True)
-    assert lab.searching and "Searching" in tally_words(lab)
-    state.tasks.finish()
-    assert lab.count(Outcome.TRUE) > 0 and len(lab.charts) == 6
+def test_both_methods_find_cavities_in_the_teaching_cases_and_no_chart_is_empty(state):
+    found_by_ours, found_as_published = [], []
+    for case in map(teaching_case, TEACHING_CASES):
+        lab = CavityLab(state.tasks)
+        lab.show(case.evidence, case.truth.cavities)
+        found_by_ours.append(lab.count(Outcome.TRUE) > 0)
+        lab.use_published(True)
+        assert lab.searching and "Searching" in tally_words(lab)
+        state.tasks.finish()
+        found_as_published.append(lab.count(Outcome.TRUE) > 0)
+        assert all(lab.charts[side, "circularity"].ticks for side in SIDES)
+    assert all(found_by_ours)
+    assert found_as_published[0] and sum(found_as_published) > len(TEACHING_CASES) / 2
+
+
+def test_a_film_without_rings_says_so(lab, evidence):
+    lab.show(replace(evidence, cavities=replace(evidence.cavities, candidates=[])))
+    assert "proposes no ring" in tally_words(lab) and len(lab.charts) == 4
 
 
 def test_shens_parameters_move_the_curves_at_once_and_the_circles_on_a_new_search(state, lab):

@@ -3,12 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
-from pypdf import PdfReader
 
 from tbreader.app.teach.case_set import Call, Case, CaseSet, as_outline, as_points
 from tbreader.app.teach.marking import Marks
 from tbreader.app.teach.quiz import Quiz
-from tbreader.app.teach.sheet import mistakes_table, results_table, save_sheet
+from tbreader.app.teach.sheet import mistakes_table, results_table, save_spreadsheet
 from tbreader.common.errors import InputError
 from tbreader.common.geometry import directions
 
@@ -121,26 +120,23 @@ def test_marks_are_not_judged_where_nobody_outlined_the_disease(quiz):
     assert mistakes_table(quiz.finished)[1:] == [["Ada Example", 3, "Normal", "Normal", 0, 1]]
 
 
-def test_the_sheet_saves_in_each_form_and_names_stay_text(state, quiz, tmp_path, qapp):
+def test_the_sheet_saves_for_excel_and_names_stay_text(state, quiz, tmp_path):
     sit(quiz, "=1+1 <b>Zoé</b>", lambda case: quiz.call(Call.NORMAL))
     assert quiz.unsaved
-    quiz.save(tmp_path / "sheet.xlsx")
+    quiz.save(tmp_path / "sheet.xlsx", save_spreadsheet)
     state.tasks.finish()
     assert not quiz.unsaved
     results, missed = load_workbook(tmp_path / "sheet.xlsx")
     assert (results["A2"].value, results["A2"].data_type) == ("=1+1 <b>Zoé</b>", "s")
     assert missed.max_row == 1 + len(quiz.case_set.cases)
-    for name in ("sheet.csv", "sheet.pdf"):
-        save_sheet(tmp_path / name, "A set", quiz.finished)
+    save_spreadsheet(tmp_path / "sheet.csv", "A set", quiz.finished)
     assert "'=1+1" in (tmp_path / "sheet.csv").read_text("utf-8-sig")
-    text = " ".join(PdfReader(tmp_path / "sheet.pdf").pages[0].extract_text().split())
-    assert "<b>Zoé</b>" in text and "Missed cases" in text
 
 
 def test_a_failed_save_or_a_bad_pack_keeps_the_results(state, quiz, warnings, tmp_path):
     sit(quiz, "Ada Example", lambda case: quiz.call(Call.TB))
     (tmp_path / "bad.tbcases").write_text("not a pack")
-    quiz.save(tmp_path / "no such folder" / "sheet.csv")
+    quiz.save(tmp_path / "no such folder" / "sheet.csv", save_spreadsheet)
     quiz.open(tmp_path / "bad.tbcases")
     state.tasks.finish()
     assert len(warnings) == 2 and quiz.unsaved and len(quiz.finished) == 1

@@ -14,7 +14,7 @@ from tbreader.app.teach.painting import Truth
 from tbreader.common.arrays import Points
 from tbreader.common.errors import InputError, RefusedFilm
 from tbreader.common.geometry import Box, contains, fill
-from tbreader.common.language import mark, tr
+from tbreader.common.language import tr
 from tbreader.films.film import Film
 from tbreader.films.picture import Picture
 from tbreader.films.reading import decode_film
@@ -45,12 +45,17 @@ class Call(StrEnum):
 
 
 TRAINEE_CALLS = (Call.TB, Call.OTHER, Call.NORMAL)
-CALL_TITLES = {
-    Call.TB: mark("TB"),
-    Call.OTHER: mark("Abnormal, but not TB"),
-    Call.NORMAL: mark("Normal"),
-    Call.NOT_TB: mark("Not TB"),
-}
+
+
+def call_words(call: Call | None) -> str:
+    """In the chosen language."""
+    return {
+        Call.TB: tr("TB"),
+        Call.OTHER: tr("Abnormal, but not TB"),
+        Call.NORMAL: tr("Normal"),
+        Call.NOT_TB: tr("Not TB"),
+        None: tr("No answer yet"),
+    }[call]
 
 
 class Case(msgspec.Struct, frozen=True):

@@ -1,6 +1,7 @@
 """A quiz: one trainee after another goes through a case set, calling and marking each film."""
 
 import random
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,12 @@ from tbreader.app.tasks import Job
 from tbreader.app.teach.case_set import Call, CaseSet, read_case_set
 from tbreader.app.teach.demo_set import ABOUT, demo_set
 from tbreader.app.teach.marking import Marks
-from tbreader.app.teach.sheet import save_sheet
 from tbreader.app.teach.sitting import Attempt, Sitting
 from tbreader.common.arrays import Array
 from tbreader.common.errors import InputError
 from tbreader.common.language import tr
+
+SheetWriter = Callable[[Path, str, Sequence[Sitting]], None]  # gets the file, the set's title and the results
 
 
 class Quiz:
@@ -117,7 +119,7 @@ class Quiz:
         self.sitting = None
         self.changed.emit()
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, write: SheetWriter) -> None:
         """Writes the sheet of results, in the background."""
         if self.case_set is None:
             return
@@ -127,9 +129,7 @@ class Quiz:
             self.unsaved = len(self.finished) > len(sittings)
             self._state.told.emit(tr("The results are saved."))
 
-        self._state.tasks.start(
-            lambda job: save_sheet(path, title, sittings), saved, self._state.warnings.show
-        )
+        self._state.tasks.start(lambda job: write(path, title, sittings), saved, self._state.warnings.show)
 
     def _stop_loading(self) -> None:
         if self._job:

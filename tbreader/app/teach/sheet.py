@@ -1,10 +1,9 @@
 """The quiz's sheet of results: a line for each trainee, and the cases that each got wrong."""
 
 from collections.abc import Sequence
-from datetime import date
 from pathlib import Path
 
-from tbreader.app.teach.case_set import CALL_TITLES, Call
+from tbreader.app.teach.case_set import Call, call_words
 from tbreader.app.teach.sitting import Attempt, Sitting
 from tbreader.common.language import tr
 from tbreader.common.spreadsheet import WORKBOOK_SUFFIX, csv_file, xlsx_file
@@ -59,36 +58,23 @@ def mistakes_table(sittings: Sequence[Sitting]) -> Table:
         [tr("Trainee"), tr("Case"), tr("Answer"), tr("Their call"), tr("Lesions missed"), tr("Stray marks")]
     ]
     for trainee, attempt in mistakes(sittings):
-        calls = [tr(CALL_TITLES[call]) if call else "" for call in (attempt.case.answer, attempt.call)]
+        calls = [call_words(attempt.case.answer), call_words(attempt.call)]
         comparison = attempt.comparison
         table.append([trainee, attempt.number, *calls, len(comparison.missed), len(comparison.stray)])
     return table
 
 
-def save_sheet(path: Path, title: str, sittings: Sequence[Sitting]) -> None:
-    """A PDF, a workbook or CSV, by the name's suffix."""
-    tables = {tr("Results"): results_table(sittings), tr("Missed cases"): mistakes_table(sittings)}
-    suffix = path.suffix.lower()
-    if suffix == ".pdf":
-        _save_pdf(path, title, tables)
-    elif suffix == WORKBOOK_SUFFIX:
+def sheet_tables(sittings: Sequence[Sitting]) -> dict[str, Table]:
+    """Both tables, by their headings."""
+    return {tr("Results"): results_table(sittings), tr("Missed cases"): mistakes_table(sittings)}
+
+
+def save_spreadsheet(path: Path, title: str, sittings: Sequence[Sitting]) -> None:
+    """A workbook, or CSV, by the name's suffix. `title` is the case set's."""
+    tables = sheet_tables(sittings)
+    tables[tr("Results")] += [[], [tr("Case set"), title]]
+    if path.suffix.lower() == WORKBOOK_SUFFIX:
         write_whole(path, xlsx_file(tables))
     else:
         results, missed = tables.values()
         write_whole(path, csv_file([*results, [], *missed]))
-
-
-def _save_pdf(path: Path, title: str, tables: dict[str, Table]) -> None:
-    from tbreader.reports.pages import HEADING, TITLE, Pages  # it imports Qt
-    from tbreader.reports.words import date_words
-
-    pages = Pages(tr("Quiz results"), tr("A teaching exercise. It does not qualify anyone to read films."))
-    pages.write(pages.title, TITLE)
-    pages.write(f"{title} · {date_words(date.today())}")
-    for heading, (header, *rows) in tables.items():
-        pages.write(heading, HEADING)
-        if rows:
-            pages.table([str(text) for text in header], rows)
-        else:
-            pages.write(tr("No case was missed."))
-    pages.save(path)

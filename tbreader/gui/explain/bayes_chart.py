@@ -56,6 +56,7 @@ class BayesView(Chart):
                 ],
                 logarithmic=not lab.published,
                 marks={x: f"{x:g}" for x in (_even_marks if lab.published else _decades)(low, high)},
+                note="" if chart.ticks else tr("No ring to test here"),
                 threshold=chart.threshold,
                 accepts_above=chart.accepts_above,
                 default=lab.default_threshold(self._key),

@@ -1,6 +1,6 @@
 """A chart with a draggable threshold, painted directly so that several can follow one drag."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -174,6 +174,7 @@ class Chart(QWidget):
         painter.setPen(QColor(theme.TEXT))
         self._write(painter, QRectF(4, 0, self.width() - 4, 1.4 * line), Align.AlignLeft, plot.title)
         painter.setPen(QColor(theme.MUTED))
+        self._write(painter, QRectF(area.topLeft(), QSizeF(area.width(), line)), Align.AlignLeft, plot.note)
         for x, text in plot.marks.items():
             box = QRectF(self.position(x).x() - 3 * line, area.bottom(), 6 * line, line)
             painter.drawText(box, Align.AlignCenter, text)

@@ -40,6 +40,7 @@ class Plot:
     curves: list[Curve] = field(default_factory=list)
     marks: dict[float, str] = field(default_factory=dict)  # the x axis's labels
     axis: str = ""  # what x is
+    note: str = ""  # written in the top left corner of the curves
     percent: bool = False  # whether the y axis is labelled, in percent
     threshold: float | None = None  # the line to drag
     accepts_above: bool = True  # which side of the threshold is lit

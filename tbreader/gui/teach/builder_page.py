@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget
 
 from tbreader.app.state import AppState
-from tbreader.app.teach.case_set import CALL_TITLES, LONGEST_TITLE, SUFFIX, Call, CaseSet, as_points
+from tbreader.app.teach.case_set import LONGEST_TITLE, SUFFIX, Call, CaseSet, as_points, call_words
 from tbreader.app.teach.set_builder import SetBuilder
 from tbreader.app.viewing.drawing import Drawing, Style
 from tbreader.app.viewing.tools import Tool
@@ -18,6 +18,7 @@ from tbreader.gui.teach.case_viewer import CaseViewer
 from tbreader.gui.teach.page import TABLES, Page, side_by_side
 from tbreader.gui.widgets import button, choice, column, label, panel, row, say
 
+ANSWERS = (None, *Call)
 LEFT_OUT_SHOWN = 2
 
 
@@ -33,11 +34,8 @@ class BuilderPage(Page):
         self.viewer = CaseViewer()
         self.title = QLineEdit(maxLength=LONGEST_TITLE)
         self.cases = QListWidget()
-        answers = [
-            (tr("No answer yet"), ""),
-            *((tr(title), call.value) for call, title in CALL_TITLES.items()),
-        ]
-        self.answer = choice(answers, self._answer)
+        answers = [(call_words(call), call) for call in ANSWERS]
+        self.answer = choice(answers, lambda: builder.set_answer(ANSWERS[self.answer.currentIndex()]))
         self.progress, self.problem = label(), label(role="caution")
         self.stop = button(tr("Stop"), builder.stop)
         self.outline = button(tr("Outline a lesion"), partial(self.viewer.toggle, Tool.OUTLINE))
@@ -102,17 +100,13 @@ class BuilderPage(Page):
         if path := file_to_open(self, tr("Choose a table of labelled films"), TABLES):
             self.builder.add_labelled(path)
 
-    def _answer(self) -> None:
-        value = self.answer.currentData()
-        self.builder.set_answer(Call(value) if value else None)
-
     def _finish(self, then: Callable[[CaseSet], object]) -> None:
         try:
             then(self.builder.finished_set())
         except InputError as error:
             say(self.problem, str(error))
 
-    def _save(self, case_set: CaseSet) -> None:
+    def _save(self, _checked: CaseSet) -> None:
         path = file_to_save(self, tr("Save the case set"), tr("Case set") + SUFFIX)
         question = tr("A passphrase to lock the pack, or nothing to leave it open:")
         if path and (passphrase := ask_text(self, question, secret=True)) is not None:
@@ -131,7 +125,7 @@ class BuilderPage(Page):
         )
         say(self.problem, "\n".join(left_out + builder.left_out[:LEFT_OUT_SHOWN]))
         if case:
-            self.answer.setCurrentIndex(self.answer.findData(case.answer.value if case.answer else ""))
+            self.answer.setCurrentIndex(ANSWERS.index(case.answer))
             drawing = Drawing(titles={Style.ZONE: tr("Marking this is no error")})
             drawing.add(Style.REFERENCE, as_points(case.lesions))
             drawing.add(Style.ZONE, as_points(case.spared))
@@ -145,7 +139,7 @@ class BuilderPage(Page):
             while self.cases.count() > len(cases):
                 self.cases.takeItem(len(cases))
             for index, case in enumerate(cases):
-                answer = tr(CALL_TITLES[case.answer]) if case.answer else tr("No answer yet")
+                answer = call_words(case.answer)
                 line = tr("Case {number}: {answer}. Outlines: {count}.")
                 self.cases.item(index).setText(
                     line.format(number=index + 1, answer=answer, count=len(case.lesions))

@@ -7,12 +7,14 @@ from PySide6.QtWidgets import QLineEdit, QStackedLayout
 
 from tbreader.app.state import AppState
 from tbreader.app.teach.case_set import SUFFIX, CaseSet
-from tbreader.app.teach.quiz import Quiz
+from tbreader.app.teach.quiz import Quiz, SheetWriter
+from tbreader.app.teach.sheet import save_spreadsheet
 from tbreader.common.errors import InputError
 from tbreader.common.language import tr
 from tbreader.gui.dialogs import LONGEST_NAME, ask_text, confirmed, file_to_open, file_to_save
 from tbreader.gui.teach.page import Page
 from tbreader.gui.teach.results_view import ResultsView
+from tbreader.gui.teach.sheet_pdf import save_pdf
 from tbreader.gui.teach.sitting_view import SittingView
 from tbreader.gui.widgets import button, column, label, panel, row, say
 from tbreader.register.container import needs_passphrase
@@ -29,8 +31,8 @@ class QuizPage(Page):
         self.trainee = QLineEdit(maxLength=LONGEST_NAME)
         self.start = button(tr("Start"), self._start, "primary")
         self.saving = [
-            button(tr("Save as PDF…"), lambda: self._save(".pdf", "*.pdf")),
-            button(tr("Save for Excel…"), lambda: self._save(".xlsx", "*.xlsx *.csv")),
+            button(tr("Save as PDF…"), lambda: self._save(save_pdf, ".pdf", "*.pdf")),
+            button(tr("Save for Excel…"), lambda: self._save(save_spreadsheet, ".xlsx", "*.xlsx *.csv")),
         ]
         choosing = row(
             self.set_title,
@@ -102,9 +104,9 @@ class QuizPage(Page):
             self.trainee.clear()
             self.sitting.viewer.view.setFocus()
 
-    def _save(self, suffix: str, pattern: str) -> None:
+    def _save(self, write: SheetWriter, suffix: str, pattern: str) -> None:
         if path := file_to_save(self, tr("Save the results"), tr("Quiz results") + suffix, pattern):
-            self.quiz.save(path)
+            self.quiz.save(path, write)
 
     def _update(self) -> None:
         quiz = self.quiz

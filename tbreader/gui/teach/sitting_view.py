@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from tbreader.app.teach.case_set import CALL_TITLES, TRAINEE_CALLS
+from tbreader.app.teach.case_set import TRAINEE_CALLS, call_words
 from tbreader.app.teach.quiz import Quiz
 from tbreader.common.language import tr
 from tbreader.gui.dialogs import confirmed
@@ -25,9 +25,9 @@ class SittingView(QWidget):
         self.calls = {call: WrappingButton() for call in TRAINEE_CALLS}
         for number, (call, choice) in enumerate(self.calls.items(), 1):
             choice.setCheckable(True)
-            choice.show_words(f"{number}.  {tr(CALL_TITLES[call])}")
+            choice.show_words(f"{number}.  {call_words(call)}")
             choice.clicked.connect(
-                action(self, tr(CALL_TITLES[call]), partial(quiz.call, call), str(number)).trigger
+                action(self, call_words(call), partial(quiz.call, call), str(number)).trigger
             )
         self.undo = button(tr("Take back the last mark"), quiz.undo_mark)
         self.back = button(tr("Back"), quiz.back)
