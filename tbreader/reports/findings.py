@@ -1,6 +1,5 @@
 """Whose each finding is: the model's, or a reader's."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from tbreader.engine.findings.finding import Finding, Outline
@@ -17,15 +16,9 @@ class Marked(NamedTuple):
     readers: tuple[str, ...]  # empty for the model's
 
 
-def own_findings(read: Read) -> list[Finding]:
+def _own_findings(read: Read) -> list[Finding]:
     """Those that the reader confirmed, corrected or added."""
     return [opinion.finding for opinion in read.opinions if opinion.action is not Action.REJECTED]
-
-
-def findings_after(read: Read, model_findings: Sequence[Finding]) -> list[Finding]:
-    """The reader's own findings, then those of the model that the reader has said nothing of."""
-    judged = {opinion.original for opinion in read.opinions}
-    return own_findings(read) + [finding for finding in model_findings if finding not in judged]
 
 
 def model_marks(report: Report) -> list[Marked]:
@@ -38,7 +31,7 @@ def reader_marks(report: Report) -> list[Marked]:
     """The readers' findings. One that several readers confirmed comes once."""
     readers: dict[tuple[Outline, Finding | None], list[str]] = {}
     for read in report.reads:
-        for finding in own_findings(read):
+        for finding in _own_findings(read):
             readers.setdefault((finding.contour, finding), []).append(read.reader)
         for outline in read.outlines:
             if outline.action is not Action.REJECTED:

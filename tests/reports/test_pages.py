@@ -12,7 +12,7 @@ from tbreader.register.reads import Label, Read
 from tbreader.register.records import Details, Tick
 from tbreader.reports import words
 from tbreader.reports.display import display_picture
-from tbreader.reports.findings import findings_after
+from tbreader.reports.findings import drawn_marks
 from tbreader.reports.given import given
 from tbreader.reports.lines import read_lines
 from tbreader.reports.pdf import report_pages
@@ -46,9 +46,14 @@ def test_a_birth_year_gives_the_age_on_the_films_day():
     assert given(Identity(taken=date(2005, 6, 1)), "2008").age_unreadable
 
 
-def test_findings_follow_the_readers_corrections(troubled, signed_read):
-    kinds = [finding.kind for finding in findings_after(signed_read, troubled.findings)]
-    assert kinds == ["cavity", "effusion", "opacity"]
+def test_what_is_drawn_follows_the_readers_corrections(make_report, troubled, signed_read):
+    second = replace(signed_read, reader="Dr Other", opinions=signed_read.opinions[:1])
+    marks = drawn_marks(make_report(troubled, reads=(signed_read, second)))
+    assert [(marked.tag, marked.finding.kind, len(marked.readers)) for marked in marks] == [
+        ("1", "cavity", 2),
+        ("2", "effusion", 1),
+        ("M3", "opacity", 0),
+    ]
 
 
 def test_a_readers_tb_outranks_the_model_and_is_told_from_it(
