@@ -16,7 +16,7 @@ class Marked(NamedTuple):
     readers: tuple[str, ...]  # empty for the model's
 
 
-def _own_findings(read: Read) -> list[Finding]:
+def own_findings(read: Read) -> list[Finding]:
     """Those that the reader confirmed, corrected or added."""
     return [opinion.finding for opinion in read.opinions if opinion.action is not Action.REJECTED]
 
@@ -31,7 +31,7 @@ def reader_marks(report: Report) -> list[Marked]:
     """The readers' findings. One that several readers confirmed comes once."""
     readers: dict[tuple[Outline, Finding | None], list[str]] = {}
     for read in report.reads:
-        for finding in _own_findings(read):
+        for finding in own_findings(read):
             readers.setdefault((finding.contour, finding), []).append(read.reader)
         for outline in read.outlines:
             if outline.action is not Action.REJECTED:
