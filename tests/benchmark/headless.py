@@ -12,14 +12,10 @@ from inputs import LARGE, copies
 import tbreader
 from tbreader.engine.analysis import analyse
 from tbreader.engine.anatomy.chest import find_anatomy
-from tbreader.engine.cavities.preparation import prepare
-from tbreader.engine.cavities.search import search_cavities
-from tbreader.engine.cavities.settings import CavitySettings
 from tbreader.engine.findings.lesion_maps import lesion_maps
+from tbreader.engine.findings.reading import read_chest
 from tbreader.engine.networks import default_models
 from tbreader.engine.quality.check import checked_picture
-from tbreader.engine.subscores import shape, texture
-from tbreader.engine.subscores.subsystem import Chest
 from tbreader.films.reading import read_film
 from tbreader.research.evaluation.markdown import table
 
@@ -37,21 +33,16 @@ def median_ms(job, repeats=REPEATS):
 
 
 def _stages(path):
-    models, film = default_models(), read_film(path)
-    evidence, settings = analyse(film, models), CavitySettings.default(models)
+    models, film = default_models(), read_film(path, for_analysis=True)
+    evidence = analyse(film, models)
     anatomy = evidence.anatomy
-    chest = Chest(anatomy, None, None)
     return {
-        "Read": lambda: read_film(path),
+        "Read": lambda: read_film(path, for_analysis=True),
         "Shrink, check": lambda: checked_picture(film, models),
         "Anatomy": lambda: find_anatomy(anatomy.picture, models),
         "Lesion maps": lambda: lesion_maps(anatomy, models),
-        "Texture": lambda: texture.measure(chest, models),
-        "Shape": lambda: shape.measure(chest, models),
-        "Cavities": lambda: search_cavities(
-            prepare(anatomy, evidence.scale), evidence.maps, settings, models
-        ),
-        "Whole, two cores": lambda: tbreader.score_file(path),
+        "Cavities, findings": lambda: read_chest(anatomy, evidence.scale, evidence.maps, models),
+        "`score_file`, two cores": lambda: tbreader.score_file(path),
     }
 
 

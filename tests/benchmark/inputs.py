@@ -11,10 +11,17 @@ from writing import write_dicom
 from tbreader.app.demo import demo_path
 from tbreader.engine.analysis import analyse
 from tbreader.engine.networks import default_models
-from tbreader.films.reading import read_film
+from tbreader.films.reading import find_films, read_film
 from tbreader.research.simulation import disease
 
-LARGE = "3000 px raw"
+LARGE, JPEG_2000 = "3000 px raw", "3000 px JPEG 2000"
+SITE_FILMS = 60
+
+
+class Films(dict):
+    """Paths by description. `site` is a folder of different real films at 3000 px, if any were given."""
+
+    site = None
 
 
 def _grossly_diseased(film):
@@ -26,7 +33,7 @@ def _grossly_diseased(film):
     return (image * 65535).astype(np.uint16)
 
 
-def write_films(folder, normal):
+def write_films(folder, real_films):
     def large(pixels):
         return cv2.resize(
             cv2.normalize(pixels, None, 0, 65535, cv2.NORM_MINMAX, cv2.CV_16U),
@@ -39,10 +46,14 @@ def write_films(folder, normal):
     cv2.imwrite(
         str(small), cv2.resize((demo.pixels >> 8).astype(np.uint8), (512, 544), interpolation=cv2.INTER_AREA)
     )
-    films = {"512 px JPEG": small, LARGE: write_dicom(folder / "raw", large(demo.pixels))}
+    films = Films({"512 px JPEG": small, LARGE: write_dicom(folder / "raw", large(demo.pixels))})
     films[f"{LARGE}, grossly diseased"] = write_dicom(folder / "sick", large(_grossly_diseased(demo)))
-    if normal:
-        films[f"{LARGE}, normal"] = write_dicom(folder / "normal", large(read_film(normal).pixels))
+    if real_films:
+        films.site = folder / "site"
+        films.site.mkdir()
+        paths = sorted(find_films([real_films]))
+        for number in np.random.default_rng(0).permutation(len(paths))[:SITE_FILMS]:
+            write_dicom(films.site / f"{number}.dcm", large(read_film(paths[number]).pixels))
     for name, syntax in (
         ("JPEG lossless", uid.JPEGLosslessSV1),
         ("JPEG-LS", uid.JPEGLSLossless),

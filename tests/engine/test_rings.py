@@ -23,7 +23,7 @@ def ring(inner, thickness=5, noise=1.0):
 
 
 def snake(image, start, radius, reach):
-    return converge(gradient(image), [Seed("left", start, radius, reach)])[0]
+    return converge(gradient(image), [Seed("left", start, radius, reach)], rigidity=3)[0]
 
 
 @given(st.integers(10, 26), st.integers(-2, 2), st.integers(-2, 2))

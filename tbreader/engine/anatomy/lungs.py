@@ -11,7 +11,7 @@ from tbreader.engine.anatomy.shape_model import ShapeModel, landmarks, nearest_e
 STRETCHES = (18, 8, 18)  # landmarks from the apex clockwise, between the three corners
 PER_LUNG = sum(STRETCHES)
 REACH = 14  # pixels of the maps
-ITERATIONS = 6
+ITERATIONS = 4
 LANDMARK_NOISE = 0.04
 INWARD_DOUBT = 5.0  # an edge this far inside the model counts half: it may be a lesion's
 SMALLEST_LOBE = 6  # the radius of the thinnest part that the model may add to a lung

@@ -8,7 +8,6 @@ from tbreader.common.geometry import blur, centroid, clockwise, evenly_spaced, n
 from tbreader.engine.anatomy.shape_model import profiles
 from tbreader.engine.cavities.bayes import SAMPLES
 
-SMOOTHING = 1.5  # pixels, before the gradient is taken
 WALL_POINTS = 32
 CREST_WITHIN = 12  # steps outside the contour
 WALL_STEP = 0.5

@@ -10,12 +10,13 @@ from tbreader.common.geometry import blur
 from tbreader.engine.anatomy.chest import Anatomy, Scale
 from tbreader.engine.cavities.bayes import EdgeModel
 from tbreader.engine.cavities.mean_shift import mean_shift_segments
-from tbreader.engine.cavities.measures import SMOOTHING, gradient
+from tbreader.engine.cavities.measures import gradient
 from tbreader.films.picture import Picture
 
 MM_PER_PIXEL = 0.7
 WINDOW_WIDTH, WINDOW_HEIGHT = 400, 200
 MARGIN = 0.06
+SMOOTHING = 1.5
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from tbreader.engine.cavities.settings import Limit
 from tbreader.engine.cavities.snake import converge
 from tbreader.films.picture import Picture
 
+RIGIDITY = 3.0
 SAME_SEED = 2.0  # pixels
 DARK_GREY, ZONE_GREY = 215, 40  # in the picture of the thresholded stage
 
@@ -55,7 +56,7 @@ def search_as_published(anatomy: Anatomy, scale: Scale, parameters: ShenParamete
     _, clavicular = _dark_and_seeds(prepared, prepared.clavicular, parameters)
     seeds = upper + [seed for seed in clavicular if not _is_among(seed, upper)]
     candidates = []
-    for number, (seed, contour) in enumerate(zip(seeds, converge(prepared.gradient, seeds), strict=True)):
+    for number, (seed, contour) in enumerate(zip(seeds, converge(prepared.gradient, seeds, RIGIDITY), strict=True)):
         x, y = np.clip(np.round(centroid(contour)).astype(int), 0, [grid.width - 1, grid.height - 1])
         candidate = replace(
             measured(seed, contour, grid, prepared.gradient, anatomy, scale),

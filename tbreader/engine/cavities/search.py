@@ -10,17 +10,19 @@ from tbreader.engine.anatomy.chest import Anatomy, Scale
 from tbreader.engine.cavities.candidates import Candidate, CavitySearch, Seed, measured
 from tbreader.engine.cavities.likelihoods import MeasureModel
 from tbreader.engine.cavities.lumens import Lumen, close_grid, find_lumens
-from tbreader.engine.cavities.measures import SMOOTHING, gradient
+from tbreader.engine.cavities.measures import gradient
 from tbreader.engine.cavities.settings import Limit
 from tbreader.engine.cavities.snake import converge
 from tbreader.engine.findings.lesion_maps import LesionMaps
 from tbreader.engine.networks import Models
 
 MEASURES: tuple[Limit, ...] = ("gicov", "circularity")
-SMALLEST_RADIUS = 6.0  # pixels of a close look; the network draws faint lumens too small
+SMOOTHING = 2.5  # pixels, before the gradient is taken
+RIGIDITY = 1.0
+SMALLEST_RADIUS = 8.0  # pixels of a close look; the network draws faint lumens too small
 PRIOR_LOG_ODDS = (-7.0, 2.0)  # no prior is so sure that a contour need not look like a cavity
-START = 0.6  # of the proposed radius
-REACH, EXTRA_REACH = 1.35, 4.0  # times the proposed radius, plus pixels
+START = 1.1  # of the proposed radius
+REACH, EXTRA_REACH = 1.7, 10.0  # times the proposed radius, plus pixels
 
 
 def _seed(lumen: Lumen, outline: Points) -> Seed:
@@ -37,7 +39,7 @@ def outline_lumens(lumens: list[Lumen], anatomy: Anatomy, scale: Scale) -> list[
     lumens = sorted(lumens, key=lambda lumen: -lumen.logits[0])
     seeds = [_seed(lumen, grid.from_file(lumen.outline)) for lumen in lumens]
     candidates: list[Candidate] = []
-    for lumen, seed, contour in zip(lumens, seeds, converge(edges, seeds), strict=True):
+    for lumen, seed, contour in zip(lumens, seeds, converge(edges, seeds, RIGIDITY), strict=True):
         candidate = replace(measured(seed, contour, grid, edges, anatomy, scale), logits=lumen.logits)
         if not any(_overlap(candidate, other) for other in candidates):
             candidates.append(candidate)

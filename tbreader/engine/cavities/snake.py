@@ -15,7 +15,7 @@ POINTS = 32
 DIFFUSION = 0.2
 FIELD_ITERATIONS = 20
 SNAKE_ITERATIONS = 40
-TENSION, RIGIDITY = 0.15, 3.0
+TENSION = 0.15
 STEP = 0.6  # cells
 
 _SIDE = 2 * HALF + 1
@@ -52,13 +52,13 @@ def _flow(edges: Array, radii: Array) -> Image:
     return field
 
 
-def _internal_step() -> Array:
+def _internal_step(rigidity: float) -> Array:
     identity = np.eye(POINTS)
     bend = 2 * identity - np.roll(identity, 1, 0) - np.roll(identity, -1, 0)
-    return np.linalg.inv(identity + TENSION * bend + RIGIDITY * bend @ bend)
+    return np.linalg.inv(identity + TENSION * bend + rigidity * bend @ bend)
 
 
-def converge(gradient: tuple[Image, Image], seeds: list[Seed]) -> Array:
+def converge(gradient: tuple[Image, Image], seeds: list[Seed], rigidity: float) -> Array:
     """(n, POINTS, 2) clockwise contours from n circles, in the gradient images' pixels."""
     if not seeds:
         return np.empty((0, POINTS, 2))
@@ -67,7 +67,7 @@ def converge(gradient: tuple[Image, Image], seeds: list[Seed]) -> Array:
     cell = np.array([seed.reach for seed in seeds]) / HALF
     field = _flow(_edge_maps(gradient, centres, cell), radii / cell)
     origins = np.column_stack([np.full(len(cell), HALF), HALF + _SIDE * np.arange(len(cell))])[:, None]
-    rays, internal = directions(POINTS), _internal_step()
+    rays, internal = directions(POINTS), _internal_step(rigidity)
     # Points slide along their own rays, which keeps them evenly spread and the contour simple.
     lengths = np.repeat((radii / cell)[:, None], POINTS, axis=1)
     for _ in range(SNAKE_ITERATIONS):

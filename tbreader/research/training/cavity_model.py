@@ -28,9 +28,10 @@ UNFITTED = {
     "gicov": np.array([1.7, 1.3, 0.45]),
     "circularity": np.array([-1.9, -1.5, 0.8]),
 }
+TRIMMED = (10, 95)  # percentiles; a GICOV near 0 has a logarithm that would set the whole spread
 INTERCEPT_ROUNDS = 3  # priors are bounded, so one shift does not land exactly
 FEWEST_CAVITIES = 5
-LEAST_SEPARATION = 0.25  # deviations between the classes; less would put thresholds off any chart
+LEAST_SEPARATION = 0.5  # deviations between the classes; less would put thresholds off any chart
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ def _searched(run: TrainingRun, case: Case) -> Searched:
 def _measure_model(measures: Array, is_cavity: Array, weights: Array, direction: int) -> Array:
     """`direction` is 1 for a measure that is higher on cavities, and -1 for one that is lower."""
     logs = np.log(np.maximum(measures, SMALLEST))
+    logs = np.clip(logs, *np.percentile(logs, TRIMMED))
     cavity_mean = np.average(logs[is_cavity], weights=weights[is_cavity])
     other_mean = logs[~is_cavity].mean()
     deviation = np.sqrt((logs[is_cavity].var() + logs[~is_cavity].var()) / 2) + 1e-3
