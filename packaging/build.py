@@ -1,92 +1,121 @@
-"""Builds dist/tbreader, a folder that runs with no Python and no network."""
+"""Builds dist/tbreader, a folder that runs with no Python and no network, and its archive."""
 
+import os
+import platform
 import re
 import shutil
 import subprocess
 import sys
-from importlib.metadata import Distribution, PackageNotFoundError, distribution
+import tarfile
 from pathlib import Path
+
+import slim_opencv
+from licences import write_licences
+
+from tbreader import __version__
 
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLE = ROOT / "dist" / "tbreader"
-LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
-UNSTRIPPED = ("libpython*.so*", "python3*/lib-dynload/*.so", "kiwisolver/*.so")
-SYSTEM_LICENCES = Path("/usr/share/common-licenses")
+ARCHIVE_NAME = f"tbreader-{__version__}-{platform.system()}-{platform.machine()}".lower()
+ARCHIVE = BUNDLE.with_name(ARCHIVE_NAME + (".zip" if sys.platform == "win32" else ".tar.xz"))
+OPENCV_WHEELS = ROOT / "build" / "opencv-wheels"
+OPENCV_SITE = ROOT / "build" / "opencv"
+
+EXTRAS = ("README.md", "CHANGELOG.md", "LICENSE", "NOTICE", "resources/icon.png")
+LINUX_EXTRAS = ("packaging/tbreader.desktop", "packaging/add-to-menu.sh")
+# Not the libraries that wheels have patched, which stripping can break.
+TO_STRIP = ("libpython*.so*", "python3*/lib-dynload/*.so", "cv2/*.so", "kiwisolver/*.so")
+OPENED_BY_NAME = ("libpython", "libonnxruntime_providers")
+LINKED_LIBRARY = re.compile(r"\(NEEDED\).*\[(.+)\]")
 
 
-def dependencies(name: str, found: dict[str, Distribution]) -> dict[str, Distribution]:
-    for requirement in distribution(name).requires or []:
-        try:
-            package = distribution(re.split(r"[^\w.-]", requirement)[0])
-        except PackageNotFoundError:  # for another platform
-            continue
-        if "extra ==" not in requirement and package.name not in found:
-            found[package.name] = package
-            dependencies(package.name, found)
-    return found
+def unpack_opencv() -> None:
+    """Puts the slim OpenCV in OPENCV_SITE, and stops if it lacks a function that the bundle calls."""
+    shutil.rmtree(OPENCV_SITE, ignore_errors=True)
+    shutil.unpack_archive(slim_opencv.cached_wheel(OPENCV_WHEELS), OPENCV_SITE, "zip")
+    training = ROOT / "tbreader" / "research" / "training"
+    sources = [path for path in (ROOT / "tbreader").rglob("*.py") if not path.is_relative_to(training)]
+    if missing := slim_opencv.missing_names(OPENCV_SITE, sources):
+        raise SystemExit("The bundle's OpenCV lacks:\n" + "\n".join(missing))
 
 
-def write_licences(folder: Path) -> None:
-    """Each package's own licence files, and an index of what each declares."""
-    folder.mkdir()
-    index = []
-    for name, package in sorted(dependencies("tbreader", {}).items()):
-        metadata = package.metadata
-        declared = (
-            metadata.get("License-Expression")
-            or (metadata.get("License") or "see its folder").splitlines()[0]
-        )
-        index.append(f"{name} {package.version}: {declared[:100]}")
-        for file in package.files or []:
-            if LICENCE_FILE.search(str(file)) and file.suffix not in (".py", ".pyc"):
-                (folder / name).mkdir(exist_ok=True)
-                shutil.copy(str(file.locate()), folder / name / "_".join(file.parts[1:]))
-    (folder / "INDEX.txt").write_text("\n".join(index) + "\n", "utf-8")
-    python = (
-        path
-        for pattern in ("LICENSE*", "lib/python3*/LICENSE*")
-        for path in Path(sys.base_prefix).glob(pattern)
-    )
-    for path in python:
-        shutil.copy(path, folder / "Python.txt")
-    for path in SYSTEM_LICENCES.glob("*GPL-[23]*"):  # Qt's wheels name the LGPL without its text
-        shutil.copy(path, folder)
-
-
-def write_system_licences(folder: Path) -> None:
-    """Of the Debian packages whose libraries PyInstaller copied in."""
-    libraries = [
-        f"*/{path.name}" for path in (BUNDLE / "_internal").glob("lib*.so*") if not path.is_symlink()
+def freeze() -> None:
+    """Runs PyInstaller, which finds the slim OpenCV before the installed one."""
+    command = [
+        sys.executable,
+        "-m",
+        "PyInstaller",
+        "--noconfirm",
+        "--log-level=WARN",
+        "packaging/tbreader.spec",
     ]
-    owners = subprocess.run(["dpkg", "-S", *libraries], capture_output=True, text=True).stdout
-    for package in {line.split(":")[0] for line in owners.splitlines()}:
-        if (path := Path("/usr/share/doc", package, "copyright")).is_file():
-            shutil.copy(path, folder / f"{package}.txt")
+    subprocess.run(command, cwd=ROOT, env=os.environ | {"PYTHONPATH": str(OPENCV_SITE)}, check=True)
 
 
-def strip_debugging_symbols() -> None:
-    """Not from the libraries that wheels have patched, which stripping can break."""
-    files = (path for pattern in UNSTRIPPED for path in (BUNDLE / "_internal").glob(pattern))
-    subprocess.run(["strip", "--strip-debug", *files], check=True)
+def _linked_names(binaries: list[Path]) -> set[str]:
+    listing = subprocess.run(["readelf", "-dW", *binaries], check=True, stdout=subprocess.PIPE, text=True)
+    return set(LINKED_LIBRARY.findall(listing.stdout))
+
+
+def drop_unlinked_libraries() -> None:
+    """Removes the libraries that came in only for plugins and codecs which the recipe leaves out."""
+    binaries = [path for path in (BUNDLE / "_internal").rglob("*.so*") if ".so" in path.suffixes]
+    libraries = [path for path in binaries if path.name.startswith("lib") and "plugins" not in path.parts]
+    unreached = {path for path in libraries if not path.name.startswith(OPENED_BY_NAME)}
+    reached = [path for path in binaries if path not in unreached]
+    while reached:
+        names = _linked_names(reached)
+        reached = [path for path in unreached if path.name in names]
+        unreached.difference_update(reached)
+    for path in unreached:
+        path.unlink()
+
+
+def strip_symbols() -> None:
+    """Removes what only a debugger reads."""
+    files = [path for pattern in TO_STRIP for path in (BUNDLE / "_internal").glob(pattern)]
+    subprocess.run(["strip", "--strip-unneeded", *files], check=True)
+
+
+def add_extras() -> None:
+    """The manual, the licences and, on Linux, the menu entry."""
+    for name in EXTRAS + (LINUX_EXTRAS if sys.platform == "linux" else ()):
+        shutil.copy(ROOT / name, BUNDLE)
+    shutil.copytree(ROOT / "docs", BUNDLE / "docs")
+    write_licences(BUNDLE)
+
+
+def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    return member.replace(uid=0, gid=0, uname="", gname="")
+
+
+def write_archive() -> None:
+    """Packs the bundle in the form that its system opens with no extra tools."""
+    if ARCHIVE.suffix == ".zip":
+        shutil.make_archive(str(ARCHIVE.with_suffix("")), "zip", BUNDLE.parent, BUNDLE.name)
+        return
+    subprocess.run(["chmod", "-R", "u+w,go-w,a+rX", BUNDLE], check=True)  # one user unpacks, another runs
+    uncompressed = ARCHIVE.with_suffix("")
+    with tarfile.open(uncompressed, "w") as archive:
+        archive.add(BUNDLE, BUNDLE.name, filter=_without_owner)
+    subprocess.run(["xz", "--force", "--threads=0", uncompressed], check=True)
+
+
+def megabytes(path: Path) -> float:
+    """The size of a file, or of all in a folder, in millions of bytes."""
+    return sum(part.lstat().st_size for part in (path, *path.rglob("*"))) / 1e6
 
 
 def main() -> None:
-    subprocess.run(
-        [sys.executable, "-m", "PyInstaller", "--noconfirm", "packaging/tbreader.spec"], cwd=ROOT, check=True
-    )
+    unpack_opencv()
+    freeze()
     if sys.platform == "linux":
-        strip_debugging_symbols()
-    write_licences(BUNDLE / "licences")
-    if shutil.which("dpkg"):
-        write_system_licences(BUNDLE / "licences")
-    extras = ["README.md", "CHANGELOG.md", "LICENSE", "NOTICE", "resources/icon.png"]
-    if sys.platform == "linux":
-        extras += ["packaging/tbreader.desktop", "packaging/add-to-menu.sh"]
-    for name in extras:
-        shutil.copy(ROOT / name, BUNDLE)
-    shutil.copytree(ROOT / "docs", BUNDLE / "docs")
-    size = sum(path.lstat().st_size for path in BUNDLE.rglob("*") if path.is_file())
-    print(f"{BUNDLE}: {size / 1e6:.0f} MB")
+        drop_unlinked_libraries()
+        strip_symbols()
+    add_extras()
+    write_archive()
+    for path in (BUNDLE, ARCHIVE):
+        print(f"{path}: {megabytes(path):.0f} MB")
 
 
 if __name__ == "__main__":
