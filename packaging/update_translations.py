@@ -64,7 +64,7 @@ def _new_catalogue(language: str) -> Catalog:
     catalogue = Catalog(
         language,
         project=DOMAIN,
-        version="",
+        version="all",
         msgid_bugs_address="none",
         last_translator="none (model-translated)",
         language_team="none",

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from tbreader.common.language import tr
+from tbreader.common.language import tr, with_translation_notice
 from tbreader.engine.analysis import Evidence
 from tbreader.films.film import Film
 from tbreader.register.reads import Read
@@ -26,7 +26,7 @@ def report_pages(report: Report, film: Film | None, evidence: Evidence | None) -
     caveat = tr("Its figures come from public retrospective films. Its score is not a diagnosis.")
     patient = words.joined(report.details.name[:LONGEST_NAME], report.details.patient_id[:LONGEST_NAME])
     made = words.joined(patient, f"{words.origin_words(report.assessment)} {printed}".strip())
-    footer = f"{made}\n{words.disclaimer()} {caveat}"
+    footer = with_translation_notice(f"{made}\n{words.disclaimer()} {caveat}")
     pages = Pages(tr("Chest X-ray screening for TB"), footer)
     _write_patient(pages, report)
     _write_answer(pages, report)

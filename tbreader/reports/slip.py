@@ -33,5 +33,5 @@ def slip_pages(report: Report, clinic_name: str) -> Pages:
         pages.write(value, VALUE)
     if report.warnings:  # their own words name whoever is in the header
         pages.write(tr("The name or ID differs from the film's. Check whose film this is."), WARNING)
-    pages.write(words.disclaimer(), Style(SMALL.size, colour=SMALL.colour, space_above=20))
+    pages.write(words.small_print(), Style(SMALL.size, colour=SMALL.colour, space_above=20))
     return pages

@@ -19,7 +19,7 @@ from tbreader.register.cascade import (
 )
 from tbreader.register.drift import Exposure, drift_warnings, exposures_of
 from tbreader.register.register import Register
-from tbreader.reports.words import date_words, disclaimer
+from tbreader.reports.words import date_words, small_print
 
 _SEX_WORDS = {"F": mark("Female"), "M": mark("Male"), UNKNOWN: mark("Sex other or not known")}
 _AGES = (*AGE_GROUPS.values(), UNKNOWN)
@@ -154,7 +154,7 @@ def summary_workbook(summary: Summary, clinic_name: str = "") -> bytes:
         [],
         *([warning.words()] for warning in summary.warnings),
         [definitions()],
-        [disclaimer()],
+        [small_print()],
     ]
     groups = {grouping_words(grouping): group_table(summary, grouping) for grouping in Grouping}
     return xlsx_file({tr("Summary"): totals, **groups})

@@ -16,7 +16,7 @@ from tbreader.reports.summary import (
     period_words,
     stages,
 )
-from tbreader.reports.words import disclaimer
+from tbreader.reports.words import small_print
 
 BAR_COLOURS = ("#4f8fcc", "#d9a441", "#4fa596", "#d96a45", "#7aa65a")
 BAR_SHARE = 0.72  # of a row's height
@@ -49,7 +49,7 @@ def paint_cascade(painter: QPainter, area: QRectF, cascade: Cascade, ink: str) -
 
 def summary_pages(summary: Summary, clinic_name: str = "") -> Pages:
     """To save as a PDF, or to print."""
-    pages = Pages(tr("TB screening summary"), footer=disclaimer())
+    pages = Pages(tr("TB screening summary"), footer=small_print())
     pages.write(pages.title, TITLE)
     pages.write(clinic_name, STRONG)
     pages.write(period_words(summary.period))

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from tbreader.common.ages import INFANT_YEARS
 from tbreader.common.arrays import Side
 from tbreader.common.codes import FilmCode
-from tbreader.common.language import chosen_language, mark, tr, trn
+from tbreader.common.language import chosen_language, mark, tr, trn, with_translation_notice
 from tbreader.engine.assessment import Assessment
 from tbreader.engine.findings.finding import Finding, Kind, Zone
 from tbreader.register.care import Care, LabResult, Referral, Result, Rifampicin, SampleSent
@@ -212,8 +212,13 @@ def limits(answer: Answer) -> str:
 
 
 def disclaimer() -> str:
-    """It ends everything that leaves the program."""
+    """What the window always shows."""
     return tr("tbreader is not a certified medical device.")
+
+
+def small_print() -> str:
+    """It ends everything that leaves the program."""
+    return with_translation_notice(disclaimer())
 
 
 def origin_words(assessment: Assessment | None) -> str:

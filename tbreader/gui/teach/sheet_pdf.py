@@ -10,7 +10,7 @@ from tbreader.app.teach.case_set import Case, as_points, call_words
 from tbreader.app.teach.sheet import mistakes, sheet_tables
 from tbreader.app.teach.sitting import Sitting
 from tbreader.app.viewing.drawing import Style
-from tbreader.common.language import tr
+from tbreader.common.language import tr, with_translation_notice
 from tbreader.gui.film.painting import as_qimage, pen_of, polygon
 from tbreader.reports.pages import HEADING, STRONG, TITLE, Pages
 from tbreader.reports.words import date_words
@@ -21,7 +21,8 @@ PICTURE_HEIGHT = 300
 
 def save_pdf(path: Path, title: str, sittings: Sequence[Sitting]) -> None:
     """`title` is the case set's. It may run on a worker's thread."""
-    pages = Pages(tr("Quiz results"), tr("A teaching exercise. It does not qualify anyone to read films."))
+    caveat = tr("A teaching exercise. It does not qualify anyone to read films.")
+    pages = Pages(tr("Quiz results"), with_translation_notice(caveat))
     pages.write(pages.title, TITLE)
     pages.write(f"{title} · {date_words(date.today())}")
     for heading, (header, *rows) in sheet_tables(sittings).items():

@@ -38,7 +38,7 @@ def caption(report: Report) -> list[tuple[str, Style]]:
         *((text, BODY) for text in lines.model_lines(report)),
         (legend(report), SMALL),
         (words.limits(report.answer), SMALL),
-        (f"{words.origin_words(report.assessment)} {words.disclaimer()}".strip(), SMALL),
+        (f"{words.origin_words(report.assessment)} {words.small_print()}".strip(), SMALL),
     ]
     return [(text, style) for text, style in paragraphs if text]
 

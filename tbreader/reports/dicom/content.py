@@ -88,7 +88,7 @@ class Content:
         for text in lines.model_lines(report):
             yield concepts.MODEL_FINDING, text
         yield codes.DCM.Comment, words.limits(report.answer)
-        yield codes.DCM.Comment, words.disclaimer()
+        yield codes.DCM.Comment, words.small_print()
 
     def _finding_group(self, marked: Marked) -> sr.ContainerContentItem:
         """TID 1410: one outline, with what it is and how large."""
