@@ -55,12 +55,14 @@ class Catalogue:
             return [Source.of(path) for path in find_films([path.absolute() for path in paths])]
 
         def found(sources: list[Source]) -> None:
-            if not sources:
-                return failed(tr("No films were found there."))
             self._searches -= 1
-            self._add([source for source in sources if source not in self._by_source], self._state.register)
-            opened(self._by_source[sources[0]])
-            return None
+            if sources:
+                self._add(
+                    [source for source in sources if source not in self._by_source], self._state.register
+                )
+                opened(self._by_source[sources[0]])
+            else:
+                self._state.warnings.show(tr("No films were found there."))
 
         def failed(reason: str) -> None:
             self._searches -= 1
@@ -110,10 +112,8 @@ class Catalogue:
         entry.digest = loaded.digest or entry.digest
         if loaded.preview:
             entry.header = loaded.preview.identity
-        fresh, before = (
-            loaded.assessment(self._state.profile),
-            (entry.summary, entry.answer, entry.assessment),
-        )
+        fresh = loaded.assessment(self._state.profile)
+        before = (entry.summary, entry.answer, entry.assessment)
         doubts: tuple[Message, ...] = ()
         try:
             case = self._case_of(entry, fresh)
@@ -147,7 +147,11 @@ class Catalogue:
             if register.films.path(film) is None and Source.of(source.path) == source:
                 register.films.add(source.path, records.Source.REVIEW)
 
-        self._state.tasks.start(note, lambda _: None, self._state.warnings.show, Priority.BACKGROUND)
+        def noted(_: None) -> None:
+            if listed := self._registered.get(film.id):
+                listed.source = source
+
+        self._state.tasks.start(note, noted, self._state.warnings.show, Priority.BACKGROUND)
 
     def _case_of(self, entry: Entry, fresh: Assessment | None) -> Case:
         """A film that was read before it was fully scored gets the fresh assessment now."""

@@ -80,6 +80,11 @@ class OpenFilm:
             )
         return self.loaded.refusal.words() if self.loaded.refusal else tr("Opening…")
 
+    @property
+    def is_in_view(self) -> bool:
+        """Whether there is a picture to judge. With identity hidden, that needs the chest to be found."""
+        return self.loaded.preview is not None and (self.pose is not None or not self.hide_identity)
+
     @cached_property
     def pose(self) -> Pose | None:
         """How the viewer must turn and scale it."""

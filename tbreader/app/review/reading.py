@@ -108,6 +108,8 @@ class Reading:
         """Gives the film its label."""
 
         def choose(read: Read) -> Read:
+            if not film.is_in_view:  # as when a key is pressed twice, and the next film is still opening
+                raise InputError(tr("The film is not on screen."))
             drafting.check_impression(read, impression)
             return replace(read, impression=impression, label=LABEL_OF_IMPRESSION[impression])
 
@@ -122,7 +124,7 @@ class Reading:
             return replace(final, label=LABEL_OF_IMPRESSION[final.impression])
 
         def sign(reader: str) -> None:
-            if not film.loaded.finished or film.loaded.preview is None:
+            if not (film.loaded.finished and film.is_in_view):
                 raise InputError(tr("A report can be signed only while its film is on screen, and analysed."))
             film_id = self._save(film, reader, finish)
             film.entry.register.reads.sign(film_id, reader)

@@ -57,7 +57,7 @@ class Column(IntEnum):
 class Fetched(NamedTuple):
     """What the register said of the opened films that were asked about, and its own list."""
 
-    asked: list[Entry]
+    asked: dict[Entry, FilmSummary | None]  # each with the row that it had then
     answers: dict[str, FilmSummary]
     listed: list[FilmSummary]
 
@@ -132,8 +132,8 @@ class Worklist:
     def fetch(self) -> None:
         """Reads the rows from the register again, in the background."""
         self._is_fetch_due = False
-        register = self._state.register
-        asked = [entry for entry in self._catalogue.opened if entry.digest and entry.register is register]
+        register, opened = self._state.register, self._catalogue.opened
+        asked = {entry: entry.summary for entry in opened if entry.digest and entry.register is register}
         digests, query = [entry.digest for entry in asked], self._query()
         self._fetcher.request(lambda: Fetched(asked, register.lists.with_digests(digests), query()))
 
@@ -144,7 +144,8 @@ class Worklist:
         self.arrange()
 
     def _fetched(self, found: Fetched) -> None:
-        self._catalogue.update(found.asked, found.answers)
+        not_looked_up_since = [entry for entry, summary in found.asked.items() if entry.summary is summary]
+        self._catalogue.update(not_looked_up_since, found.answers)
         self._registered = [self._catalogue.registered(summary) for summary in found.listed]
         self.arrange()
 

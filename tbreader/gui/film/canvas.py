@@ -91,10 +91,8 @@ class FilmCanvas(QWidget):
         painter.setPen(QColor(theme.MUTED))
         painter.drawText(self.room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.message)
         self._set_text_size(painter, LABEL_TEXT_SIZE)
-        for place, text in self.drawing.labels if self.greys else []:
-            points = self.viewport.to_widget(place)
-            top = points[points[:, 1].argmin()]
-            painting.paint_label(painter, top, painting.UP, text, self.room, QColor(theme.TEXT))
+        if self.greys:
+            painting.paint_labels(painter, self.drawing, self.viewport.matrix, self.room)
 
     def paint_lens(self, painter: QPainter, centre: QPointF) -> None:
         """The bare film, enlarged about a point of the widget."""

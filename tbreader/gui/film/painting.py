@@ -20,11 +20,12 @@ PEN_STYLES: dict[Line, Qt.PenStyle] = {
     "dash-dot-dot": Qt.PenStyle.DashDotDotLine,
 }
 SHADE = QColor(0, 0, 0, 200)  # behind text
-EDGE = QColor(0, 0, 0, 90)  # beside a line, so that it shows on white too
+EDGE = QColor(0, 0, 0, 150)  # beside a line, so that it shows on white too
 MEASURE_COLOUR, SELECTED_MEASURE_COLOUR = QColor(theme.CAUTION), QColor("#5df08a")
 HANDLE_RADIUS = 3.5
 LABEL_GAP = 2
 LABEL_REACH = 8  # how far outside the room a labelled point may lie
+LABEL_SPACING = 20
 HALO = 3.5
 UP = np.array([0.0, -1.0])
 LABEL_PADDING = 4
@@ -118,6 +119,19 @@ def paint_label(
     )
     painter.strokePath(letters, QPen(SHADE, HALO, j=Qt.PenJoinStyle.RoundJoin))
     painter.fillPath(letters, colour)
+
+
+def paint_labels(painter: QPainter, drawing: Drawing, matrix: Array, room: QRectF) -> None:
+    """Each goes above the highest point of its outline that no other label is near."""
+    taken: list[Array] = []
+    for place, text in drawing.labels:
+        points = mapped(matrix, place)
+        by_height = points[points[:, 1].argsort()]
+        free = (
+            point for point in by_height if all(np.hypot(*(point - other)) > LABEL_SPACING for other in taken)
+        )
+        taken.append(next(free, by_height[0]))
+        paint_label(painter, taken[-1], UP, text, room, QColor(theme.TEXT))
 
 
 def paint_measure(

@@ -50,7 +50,7 @@ class HeatmapMenu(QMenu):
         self.opacity.setValue(round(100 * HEAT_OPACITY))
         self.opacity.valueChanged.connect(self._set_opacity)
         strength = QWidgetAction(self)
-        strength.setDefaultWidget(panel(row(label(tr("Opacity"), wrap=False), self.opacity, margin=8)))
+        strength.setDefaultWidget(panel(row(label(tr("Strength"), wrap=False), self.opacity, margin=8)))
         self.addAction(strength)
         self._last_chosen = next(iter(HEATMAPS))
         overlay.changed.connect(self._update_ticks)

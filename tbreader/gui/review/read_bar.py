@@ -31,6 +31,8 @@ class ReadBar(QWidget):
             impression: action(self, f"{key}  {tr(text)}", partial(self._answer, impression), str(key), False)
             for key, (impression, text) in enumerate(ANSWERS.items(), 1)
         }
+        for switch in self.answers.values():
+            switch.setAutoRepeat(False)  # a key that is held down must not label film after film
         self.note = NoteBox(tr("Note (N)"), self._type)
         self.note.setMinimumWidth(NARROWEST_NOTE)
         self.undo = action(self, tr("Undo"), session.undo, "Ctrl+Z")

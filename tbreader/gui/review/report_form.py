@@ -58,7 +58,7 @@ class ReportForm(QWidget):
         self.sign = button("", self._sign, "primary")
         self.sign.setStyleSheet("font-size: 13px; padding: 5px")
         self.sign.setToolTip("Ctrl+Return")
-        action(owner, tr("Sign"), self._sign, "Ctrl+Return Ctrl+Enter")
+        action(owner, tr("Sign"), self._sign, "Ctrl+Return Ctrl+Enter").setAutoRepeat(False)
         self.redraft = action(self, tr("Draft again"), self._redraft)
         self.redraft.setToolTip(
             tr("Replace your wording of the findings and recommendation with a fresh draft")

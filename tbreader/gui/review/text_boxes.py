@@ -44,6 +44,9 @@ class TextBox(QPlainTextEdit):
         self.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + FRAME)
         self.textChanged.connect(self._report)
 
+    def minimumSizeHint(self) -> QSize:
+        return self.minimumSize()
+
     def sizeHint(self) -> QSize:
         return self.minimumSize()
 

@@ -33,7 +33,7 @@ from tbreader.gui.workspace import Workspace
 from tbreader.register.reads import Impression
 
 LIST_SHARE, SIDE_SHARE = 0.295, 0.24  # of the window's width
-NARROWEST_SIDE = 378
+WIDEST_LIST, NARROWEST_SIDE = 510, 378
 
 
 class Review(Workspace):
@@ -181,7 +181,7 @@ class Review(Workspace):
 
     def _share_width(self) -> None:
         width = self.width()
-        left = 0 if self.worklist.isHidden() else round(LIST_SHARE * width)
+        left = 0 if self.worklist.isHidden() else min(round(LIST_SHARE * width), WIDEST_LIST)
         right = max(round(SIDE_SHARE * width), NARROWEST_SIDE)
         self._splitter.setSizes([left, width - left - right, right])
 

@@ -13,7 +13,7 @@ from tbreader.engine.findings.finding import Kind
 from tbreader.register.reads import Action, CavityOutline, Impression, Label, Quality, Read
 from tbreader.register.register import Register
 from tbreader.register.verdicts import Verdict
-from tbreader.reports.findings import findings_after
+from tbreader.reports.findings import own_findings
 
 
 def draft(desk):
@@ -186,6 +186,6 @@ def test_the_list_and_the_report_agree_after_any_corrections(evidence, steps):
             kind = Kind.SCAR if step == "rename" else item.finding.kind
             read = findings.accepted(read, item, replace(item.finding, kind=kind))
     items = findings.items_of(read, model)
-    standing = [item.finding for item in items if item.action is not Action.REJECTED]
+    standing = [item.finding for item in items if item.action not in (None, Action.REJECTED)]
     assert [item.original for item in items[:2]] == model and sum(findings.tally(items)) == len(items)
-    assert sorted(map(repr, standing)) == sorted(map(repr, findings_after(read, model)))
+    assert sorted(map(repr, standing)) == sorted(map(repr, own_findings(read)))

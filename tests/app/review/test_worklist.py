@@ -9,6 +9,7 @@ from tbreader.app.review import exports
 from tbreader.app.review.worklist import Filter, Scope
 from tbreader.app.viewing.drawing import Style
 from tbreader.register.care import LabResult, Result
+from tbreader.register.packs import export_pack, import_pack
 from tbreader.register.reads import Impression, Label
 from tbreader.register.records import Tick
 from tbreader.register.register import Register
@@ -53,6 +54,14 @@ def test_nothing_is_read_without_a_name(folder):
         Label.OTHER,
         "Typed before the name",
     )
+
+
+def test_a_film_that_is_still_opening_takes_no_label(flagged, unflagged):
+    desk = open_desk()
+    desk.state.loader.forget([entry.source for entry in desk.session.worklist.rows])
+    desk.session.select(desk.session.worklist.rows[1])
+    desk.session.answer(Impression.NORMAL)
+    assert [film.labels for film in registered()] == [(), ()]
 
 
 def test_a_note_stays_with_the_film_that_it_was_typed_on(folder):
@@ -137,6 +146,20 @@ def test_a_deleted_person_leaves_the_screen(folder):
     desk.state.check_register()
     desk.settle()
     assert desk.film is None and desk.session.worklist.rows == [] and registered() == []
+
+
+def test_films_from_a_pack_are_a_worklist_and_the_read_goes_back(flagged, tmp_path, monkeypatch):
+    clinic = Register()
+    export_pack(clinic, tmp_path / "out.pack")
+    monkeypatch.setenv("TBREADER_DATA", str(tmp_path / "radiologist"))
+    desk = open_desk()
+    import_pack(Register(), tmp_path / "out.pack")
+    desk.state.check_register()
+    desk.settle()
+    assert len(desk.film.items) == 2 and desk.session.reading.sign(desk.film)
+    export_pack(Register(), tmp_path / "back.pack")
+    import_pack(clinic, tmp_path / "back.pack")
+    assert clinic.film(flagged.id).film.read_by("Ann").signed
 
 
 def test_search_and_filters(flagged, unflagged):

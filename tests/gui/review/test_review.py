@@ -85,10 +85,11 @@ def test_from_a_name_to_a_signed_report_by_keyboard(open_window, registered, tmp
     assert "Signed by Ann" in printed and "rejected by Ann" in printed and "Unchanged since 2024" in printed
 
 
-def test_a_key_after_clicking_another_film_is_a_read(window, registered, qtbot):
+def test_a_key_after_clicking_another_film_is_a_read(window, registered, qtbot, open_window):
     press("N")
     type_text("Rotated")
     click_row(qtbot, window.workspace.worklist.table, 1)
+    open_window.settle(window)
     press("2")
     assert (read_of(registered[0]).note, read_of(registered[0]).label) == ("Rotated", None)
     assert (read_of(registered[1]).note, read_of(registered[1]).label) == ("", Label.TB)
@@ -102,6 +103,7 @@ def test_scrolling_to_another_film_ends_the_typing(window, registered):
     press("W")
     type_text("Mine. ")
     review.viewer.scrolled.emit(1)
+    Nurse(window).settle()
     press("3")
     assert read_of(registered[0]).findings_text.startswith("Mine. Cavity")
     assert (read_of(registered[1]).findings_text, read_of(registered[1]).label) == ("", Label.OTHER)
@@ -126,7 +128,7 @@ def test_a_click_on_a_finding_goes_to_it(window, qtbot):
 
 
 def test_the_earlier_film_is_a_whole_viewer_with_its_score_and_read(window, open_window, qtbot):
-    press("J", "J", "1", "K", "K", "E")
+    Nurse(window).press("J", "J", "1", "K", "K", "E")
     open_window.settle(window)
     main, beside = window.workspace.panes.main, window.workspace.panes.beside
     assert "Score 10.0" in beside.caption.text() and "Ann: Normal" in beside.caption.text()
@@ -167,7 +169,7 @@ def test_a_second_reader_sees_nothing_until_they_answer(window, registered):
 
 
 def test_a_score_that_was_only_in_the_list_counts_as_seen(window, registered):
-    press("B", "K", "1")
+    Nurse(window).press("B", "K", "1")
     assert read_of(registered[1]).label is Label.NORMAL and not read_of(registered[1]).blind
 
 
