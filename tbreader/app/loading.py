@@ -84,7 +84,7 @@ def load(path: Path, reached: Callable[[Loaded], None], spare_core: bool = False
 
 def warm_up() -> None:
     """Loads what the first film would otherwise have to wait for."""
-    for module in ("tbreader.films.dicom", "tbreader.engine.assessing"):
+    for module in ("tbreader.films.dicom", "tbreader.engine.assessing", "babel.dates"):
         import_module(module)
     default_models().load_for_analysis()
 

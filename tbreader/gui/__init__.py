@@ -1,1 +1,1 @@
-"""The window. The only place that imports Qt."""
+"""The window: widgets that draw the models of `app`."""

@@ -1,6 +1,7 @@
 """The words that the window and every form of a report share."""
 
 from datetime import date, datetime
+from functools import lru_cache
 
 from tbreader.common.ages import INFANT_YEARS
 from tbreader.common.arrays import Side
@@ -132,9 +133,14 @@ def care_words(record: Care) -> str:
 
 def date_words(day: date) -> str:
     """With the month as a word, which nobody can take for the day."""
+    return _date_in(chosen_language(), day)
+
+
+@lru_cache(maxsize=1000)  # a list asks for the same few days hundreds of times
+def _date_in(language: str, day: date) -> str:
     from babel.dates import format_date  # slow to import
 
-    return format_date(day, "d MMM y", locale=chosen_language())
+    return format_date(day, "d MMM y", locale=language)
 
 
 def time_words(moment: datetime) -> str:

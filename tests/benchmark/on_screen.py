@@ -14,7 +14,7 @@ import numpy as np
 import psutil
 from inputs import LARGE
 from PySide6.QtCore import QEventLoop, QTimer
-from screening import film, screen
+from register import SIZES, fill
 from writing import write_dicom
 
 from tbreader.films.reading import read_film
@@ -24,9 +24,6 @@ from tbreader.register.records import Tick
 from tbreader.register.register import Register
 from tbreader.research.evaluation.markdown import table
 
-REGISTER_SIZES = (10_000, 100_000)
-FILLED_AT_ONCE = 5_000
-FLAGGED_ONE_IN = 10
 REPEATS = 5
 QUEUED_FILMS = 20
 PAGED_FILMS = 60
@@ -86,9 +83,7 @@ def _new_patients(original, count):
 @contextmanager
 def _register_of(size):
     with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, TBREADER_DATA=folder):
-        for first in range(0, size, FILLED_AT_ONCE):
-            numbers = range(first, min(first + FILLED_AT_ONCE, size))
-            screen(Register(), *(film(str(n), score=10.0 if n % FLAGGED_ONE_IN else 90.0) for n in numbers))
+        fill(Register(), size)
         yield
 
 
@@ -113,18 +108,19 @@ def _triage_times(shown, original):
     _wait(lambda: not triage.is_busy())
     cough = triage.form.ticks[Tick.COUGH]
     times["From a tick to the answer"] = _median(lambda: _ms(cough.click, lambda: desk.is_current))
-    times["A search, drawn"] = listed(lambda: lists.find("person99"))
-    times["A to-do list, drawn"] = listed(lambda: lists.choose(Todo.NOT_TESTED))
+    searches, views = itertools.cycle(("ba de", "ko")), itertools.cycle((Todo.NOT_TESTED, Todo.NOT_TREATED))
+    times["A search, drawn"] = listed(lambda: lists.find(next(searches)))
+    times["A to-do list, drawn"] = listed(lambda: lists.choose(next(views)))
     shown.open_paths(list(_new_patients(original, QUEUED_FILMS)))
     times[f"Longest stall while {QUEUED_FILMS} films are taken in (once)"] = _wait(
-        lambda: not triage.is_busy() and all(row.model for row in lists.waiting)
+        lambda: not triage.is_busy() and all(row.model for row in lists.waiting if row.patient_id)
     )
     return times
 
 
 def window(films):
     columns = []
-    for size in REGISTER_SIZES:
+    for size in SIZES:
         with _register_of(size):
             up = _median(_start_up)
             shown = Launcher("triage").window
@@ -133,7 +129,7 @@ def window(films):
                 {"From launch to the window with its queue": up} | _triage_times(shown, films[LARGE])
             )
             shown.close()
-    header = (f"ms, median of {REPEATS}", *(f"{size:,} films" for size in REGISTER_SIZES))
+    header = (f"ms, median of {REPEATS}", *(f"{size:,} films" for size in SIZES))
     rows = [(what, *(times[what] for times in columns)) for what in columns[0]]
     return table("Triage, by the size of the register", header, rows)
 

@@ -15,8 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from tbreader.app.clinic.desk import Desk
-from tbreader.app.clinic.lists import Listing, Lists, View
+from tbreader.app.clinic.lists import Listing, Lists, Page, View
 from tbreader.app.clinic.rows import VIEW_TITLES, Row, marking_unsaved, rows_of
+from tbreader.app.preferences import Preferences
 from tbreader.app.state import AppState
 from tbreader.common.language import tr
 from tbreader.gui import theme
@@ -100,6 +101,8 @@ class ListPanel(QWidget):
     def __init__(self, state: AppState, lists: Lists, desk: Desk) -> None:
         super().__init__()
         self._state, self._lists, self._desk = state, lists, desk
+        self._rows: list[Row] = []
+        self._worded: tuple[Page, Preferences] | None = None  # what the rows were made from
         self.setFixedWidth(WIDTH)
         self.search = QLineEdit(placeholderText=tr("Find by name or ID"), clearButtonEnabled=True)
         self.views = {view: button("", partial(self._choose, view), "list") for view in VIEW_TITLES}
@@ -112,8 +115,9 @@ class ListPanel(QWidget):
         self.search.textEdited.connect(lists.find)
         self.search.returnPressed.connect(self._open_first)
         self.people.itemSelectionChanged.connect(self._open_chosen)
-        for event in (lists.changed, desk.changed, state.preferences_changed):
-            event.connect(self._update)
+        lists.changed.connect(self._update)
+        state.preferences_changed.connect(self._update)
+        desk.changed.connect(self._update_people)
         self._update()
 
     def focus_search(self) -> None:
@@ -148,7 +152,12 @@ class ListPanel(QWidget):
             chooser.setText(title if count is None else f"{title} ({count})")
             chooser.setChecked(view is lists.view and not lists.search)
             chooser.setHidden(view is Listing.MATCHES and not count and view is not lists.view)
-        rows = rows_of(lists.page, self._state.preferences)
-        if self._desk.edits.refused:
-            rows = marking_unsaved(rows, self._desk.edits.films)
+        shown = (lists.page, self._state.preferences)
+        if shown != self._worded:
+            self._worded, self._rows = shown, rows_of(*shown)
+        self._update_people()
+
+    def _update_people(self) -> None:
+        edits = self._desk.edits
+        rows = marking_unsaved(self._rows, edits.films) if edits.refused else self._rows
         self.people.show_rows(rows, self._desk.film_id)
