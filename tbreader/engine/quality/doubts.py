@@ -21,7 +21,7 @@ LIMITS = {
     PictureCode.OVEREXPOSED: -2.0,
     PictureCode.UNDEREXPOSED: -2.0,
     PictureCode.BLURRED: -3.0,
-    PictureCode.LOOKS_LIKE_CHILD: -1.5,
+    PictureCode.LOOKS_LIKE_CHILD: 0.0,
 }
 PARTLY_CUT_OFF_ABOVE = 0.3  # a likelihood that is too low for a refusal
 MOST_OUTLINE_AT_EDGE = 0.1

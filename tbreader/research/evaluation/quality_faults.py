@@ -13,7 +13,7 @@ from numpy.random import Generator
 
 from tbreader.common.arrays import Image, Mask
 from tbreader.common.codes import PictureCode
-from tbreader.common.geometry import Box, blur, disc
+from tbreader.common.geometry import Box, blur, disc, grid_of
 from tbreader.engine.quality.look import EDGES
 from tbreader.films.film import Film
 
@@ -35,7 +35,7 @@ def as_film(image: Image) -> Film:
 
 def _on_lungs(image: Image, lungs: Box) -> tuple[Image, Image]:
     """Each pixel's x and y, from 0 to 1 across the lungs."""
-    y, x = np.indices(image.shape, np.float32)
+    y, x = grid_of(image)
     return (x - lungs.left) / lungs.width, (y - lungs.top) / lungs.height
 
 

@@ -66,9 +66,8 @@ def _loss(
     outputs: Tensor, kind: Tensor, turns: Tensor, whole: Tensor, faults: Tensor, edges: Tensor
 ) -> Tensor:
     """Pose counts only for frontal chests, and faults only as the check will see them: put right."""
-    said_kind, said_turns, said_whole, said_faults, said_edges = outputs.split(
-        [len(group) for group in OUTPUT_GROUPS], dim=1
-    )
+    sizes = [len(group) for group in OUTPUT_GROUPS]
+    said_kind, said_turns, said_whole, said_faults, said_edges = torch.split(outputs, sizes, dim=1)
     negative, _, is_photograph = whole.T
     is_frontal = kind == Kind.FRONTAL
     is_put_right = is_frontal & (turns == 0) & (negative == 0) & (is_photograph == 0)
