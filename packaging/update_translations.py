@@ -48,16 +48,17 @@ def update(sentences: Catalog, given: Wordings, locales: Path) -> Wordings:
             if wording := given.get(english, {}).get(language):
                 message.string = wording
                 message.flags.discard("fuzzy")
-            if not _is_translated(message):
+            if not _is_translated(message, catalogue.num_plurals):
                 blank = [""] * catalogue.num_plurals if message.pluralizable else ""
                 missing.setdefault(english, {})[language] = blank
         _write(catalogue, path)
     return missing
 
 
-def _is_translated(message: Message) -> bool:
-    forms = message.string if message.pluralizable else [message.string]
-    return all(forms) and not message.fuzzy
+def _is_translated(message: Message, plural_forms: int) -> bool:
+    if message.fuzzy or not message.string:
+        return False
+    return not message.pluralizable or (len(message.string) == plural_forms and all(message.string))
 
 
 def _new_catalogue(language: str) -> Catalog:
