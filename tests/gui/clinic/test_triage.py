@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 from nurse import Nurse, choosing, press, type_text, typing, wait_until
+from pynetdicom import AE, AllStoragePresentationContexts, evt
 from pypdf import PdfReader
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QMouseEvent
@@ -168,6 +169,54 @@ def test_a_dropped_film_is_answered_and_its_dicom_results_are_saved(open_window,
     nurse.menu("Save DICOM results…", choosing(folder))
     wait_until(lambda: len(list(folder.glob("*.dcm"))) == 2)
     assert not nurse.window.state.warnings.current
+
+
+def test_results_go_to_the_destination_in_the_network_settings(open_window, films):
+    nurse, stored, pacs = Nurse(open_window("triage", films / "a.dcm")), [], AE("PACS")
+    pacs.supported_contexts = AllStoragePresentationContexts
+
+    def store(event):
+        stored.append(event.dataset.Modality)
+        return 0
+
+    def enter(dialog):
+        dialog.destination.setText("PACS")
+        dialog.accept()
+        assert dialog.isVisible() and "port" in dialog.problem.text()
+        dialog.destination.setText(f"PACS 127.0.0.1 {server.server_address[1]}")
+        dialog.accept()
+
+    server = pacs.start_server(("127.0.0.1", 0), block=False, evt_handlers=[(evt.EVT_C_STORE, store)])
+    try:
+        nurse.menu("DICOM network…", enter)
+        nurse.press("Ctrl+D")
+        wait_until(lambda: "sent and stored" in nurse.window.status.currentMessage())
+    finally:
+        pacs.shutdown()
+    assert len(stored) == 2 and "SR" in stored
+
+
+def test_two_records_are_joined_from_the_history(open_window, films, png):
+    nurse = Nurse(open_window("triage", films / "a.dcm"))
+    nurse.window.open_paths([png])
+    open_window.settle(nurse.window)
+
+    def choose(dialog):
+        dialog.search.setText("secret")
+        wait_until(lambda: dialog.people.rows)
+        dialog.people.setCurrentRow(0)
+        dialog.accept()
+
+    nurse.with_dialogs(lambda: press("F9"), lambda history: history.merge.click(), choose)
+    assert nurse.triage.form.patient_id.text() == "77" and len(nurse.triage.desk.visit.case.person.films) == 2
+
+
+def test_help_lists_the_keys(open_window):
+    def read(box):
+        assert "Ctrl+L\tPrint the slip" in box.text() and "Alt+1\tCough" in box.text()
+        box.accept()
+
+    Nurse(open_window()).with_dialogs(lambda: press("F1"), read)
 
 
 def test_the_readers_name_is_asked_once_and_stays_in_view(open_window):
