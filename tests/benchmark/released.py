@@ -19,7 +19,7 @@ RELEASE = "b166637"
 ROOT = Path(__file__).resolve().parents[2]
 REPEATS = 5
 BATCH, JPEG_2000_BATCH, OPENED = 60, 12, 8
-# Opens each film in a running Triage, and prints the median seconds to its answer. The first loads the models.
+# Opens each film in a running Triage. Prints the median seconds to an answer, but for the first.
 OPENING = """
 import statistics, sys, time
 from pathlib import Path

@@ -42,7 +42,10 @@ class PictureCode(Code):
         "open the collimator wider, move any shield, and retake."
     )
     LUNG_COVERED = mark("A shield or label hides part of a lung. Move it away from the chest and retake.")
-    OBJECT_OVER_LUNG = mark("A button, chain or other object covers the lung. Remove it and retake.")
+    OBJECT_OVER_LUNG = mark(
+        "A button, chain or other object covers the lung. Remove it and retake. "
+        "If it cannot be removed, have a clinician read the film."
+    )
     OVEREXPOSED = mark("The lungs are too dark to show their detail. Lower the exposure (mAs) and retake.")
     UNDEREXPOSED = mark(
         "The picture is too pale or grainy to show the lungs' detail. Raise the exposure (mAs) and retake."

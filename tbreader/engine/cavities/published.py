@@ -56,7 +56,9 @@ def search_as_published(anatomy: Anatomy, scale: Scale, parameters: ShenParamete
     _, clavicular = _dark_and_seeds(prepared, prepared.clavicular, parameters)
     seeds = upper + [seed for seed in clavicular if not _is_among(seed, upper)]
     candidates = []
-    for number, (seed, contour) in enumerate(zip(seeds, converge(prepared.gradient, seeds, RIGIDITY), strict=True)):
+    for number, (seed, contour) in enumerate(
+        zip(seeds, converge(prepared.gradient, seeds, RIGIDITY), strict=True)
+    ):
         x, y = np.clip(np.round(centroid(contour)).astype(int), 0, [grid.width - 1, grid.height - 1])
         candidate = replace(
             measured(seed, contour, grid, prepared.gradient, anatomy, scale),

@@ -2,7 +2,6 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from tbreader.films.picture import Picture, standardised
 SIZE = 288
 STRIDE = 8
 MARGIN = 0.08
-TOP_CELLS = 4  # a lesion's strength is the mean logit of this many cells
+TOP_CELLS = 9  # a lesion's strength is the mean logit of this many cells
 OUTPUTS = ("lesion", "cavity", "nodule", "infiltrate", "consolidation", "scar", "effusion", "object")
 
 
@@ -37,16 +36,30 @@ def strength(logits: Array) -> float:
     return float(np.sort(logits, axis=None)[-TOP_CELLS:].mean())
 
 
+def _looks(models: Models) -> list[tuple[str, bool]]:
+    """Each network to run, and whether on the mirror image."""
+    if models.left_out is None:
+        return [(network, number % 2 == 1) for number, network in enumerate(LESION_NETWORKS)]
+    # Averaging lowers peaks, so a lone network looks twice. Its scores are then on the scale of all three.
+    return [(LESION_NETWORKS[models.left_out], mirrored) for mirrored in (False, True)]
+
+
 def lesion_maps(anatomy: Anatomy, models: Models, spare_core: bool = False) -> LesionMaps:
     """With `spare_core`, the networks run side by side."""
     picture = anatomy.collimated(MARGIN).resized(SIZE, SIZE)
     image = standardised(picture.pixels)
-    networks = LESION_NETWORKS if models.left_out is None else [LESION_NETWORKS[models.left_out]]
-    look_with = partial(models.run, image=image)
+
+    def logits_of(look: tuple[str, bool]) -> Array:
+        network, mirrored = look
+        across = slice(None, None, -1 if mirrored else 1)
+        outputs = models.run(network, image[:, across])
+        return np.stack([outputs[name][:, across] for name in OUTPUTS])
+
+    looks = _looks(models)
     if spare_core:
-        with ThreadPoolExecutor(len(networks)) as pool:
-            looks = list(pool.map(look_with, networks))
+        with ThreadPoolExecutor(len(looks)) as pool:
+            logits = list(pool.map(logits_of, looks))
     else:
-        looks = list(map(look_with, networks))
-    maps = {name: np.mean([look[name] for look in looks], axis=0) for name in OUTPUTS}
-    return LesionMaps(**{name: picture.showing(logits) for name, logits in maps.items()})
+        logits = list(map(logits_of, looks))
+    layers = zip(OUTPUTS, np.mean(logits, axis=0), strict=True)
+    return LesionMaps(**{name: picture.showing(layer) for name, layer in layers})

@@ -14,6 +14,7 @@ from tbreader.films.picture import Picture
 
 FAINTEST = 0.008  # likelihood
 FAINTEST_ON_OWN_MAP = 0.1  # of an effusion or an object
+STRENGTH_REACH = 2  # cells
 LARGEST_NODULE_MM = 35.0
 LOOKS_LIKE = 0.0  # the logit from which a kind's own map may claim a lesion
 
@@ -26,10 +27,14 @@ class Region(Mark):
     certainty: float  # the logit of that kind
 
 
-def _cells_about(maps: LesionMaps, point: Array) -> tuple[slice, slice]:
-    """The maps' cell at this point of the file, with its neighbours."""
+def _cells_about(maps: LesionMaps, point: Array, reach: int = 1) -> tuple[slice, slice]:
+    """The maps' cell at this point of the file, with those within `reach` of it."""
     x, y = (min(max(round(value), 0), maps.lesion.width - 1) for value in maps.lesion.from_file(point))
-    return slice(max(y - 1, 0), y + 2), slice(max(x - 1, 0), x + 2)
+    return slice(max(y - reach, 0), y + reach + 1), slice(max(x - reach, 0), x + reach + 1)
+
+
+def _strength_at(maps: LesionMaps, peak: Array) -> float:
+    return strength(maps.lesion.pixels[_cells_about(maps, peak, STRENGTH_REACH)])
 
 
 def _marks_by_side(logits: Picture, anatomy: Anatomy, floor: float) -> list[Mark]:
@@ -64,7 +69,7 @@ def _on_own_map(kind: Kind, layer: Picture, maps: LesionMaps, anatomy: Anatomy, 
                 mark.peak,
                 mark.likelihood,
                 mark.contour,
-                strength=strength(maps.lesion.pixels[cells]),
+                strength=_strength_at(maps, mark.peak),
                 size_mm=scale.diameter_mm(anatomy.picture.from_file(mark.contour)),
                 kind=kind,
                 certainty=float(layer.pixels[cells].max()),
@@ -91,6 +96,6 @@ def find_regions(maps: LesionMaps, anatomy: Anatomy, scale: Scale) -> list[Regio
         size_mm = scale.diameter_mm(anatomy.picture.from_file(mark.contour))
         cells = _cells_about(maps, mark.peak)
         kind, certainty = _likeness(maps, cells, size_mm)
-        logit = strength(maps.lesion.pixels[cells])
+        logit = _strength_at(maps, mark.peak)
         regions.append(Region(mark.peak, mark.likelihood, mark.contour, logit, size_mm, kind, certainty))
     return regions

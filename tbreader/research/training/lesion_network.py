@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from tbreader.engine.findings.lesion_maps import OUTPUTS, SIZE, TOP_CELLS
+from tbreader.engine.findings.lesion_maps import OUTPUTS, SIZE
 from tbreader.engine.networks import LESION_NETWORKS
 from tbreader.research.training.architecture import MOBILE, Segmenter
 from tbreader.research.training.lesion_samples import LesionSampler
@@ -20,6 +20,7 @@ OTHER_MAP_WEIGHT = 0.15
 SPARSE_MAPS = ("cavity", "nodule")
 SPARSE_WEIGHT = 12.0  # of their positives; without it they go flat
 SCORE_WEIGHT = 0.5
+SCORE_CELLS = 4  # few, so that the smallest lesion can fill them
 
 
 def _score_loss(logits: Tensor, target: Tensor, known: Tensor, trust: Tensor) -> Tensor:
@@ -28,7 +29,7 @@ def _score_loss(logits: Tensor, target: Tensor, known: Tensor, trust: Tensor) ->
     is_diseased = near_lesion.any(1)
     is_clear = (target.flatten(1).amax(1) == 0) & (known.flatten(1).amin(1) > 0.5)
     eligible = logits.flatten(1).masked_fill(is_diseased[:, None] & ~near_lesion, EXCLUDED)
-    score = eligible.topk(TOP_CELLS).values.mean(1)
+    score = eligible.topk(SCORE_CELLS).values.mean(1)
     weight = trust * (is_diseased | is_clear)
     return functional.binary_cross_entropy_with_logits(score, is_diseased.float(), weight)
 

@@ -7,17 +7,17 @@ import numpy as np
 from tbreader.common.arrays import Array
 from tbreader.engine.findings.finding import Kind
 from tbreader.engine.findings.reading import CLEAR_LESION
-from tbreader.engine.findings.regions import Region, find_effusions, find_objects, find_regions
+from tbreader.engine.findings.regions import Region, find_effusions, find_regions
 from tbreader.research.labels.index import Case
-from tbreader.research.labels.kinds import can_judge, is_rightly_named
+from tbreader.research.labels.kinds import LABELS_OF_KIND, can_judge, is_rightly_named
 from tbreader.research.training.run import TrainingRun, in_parallel, per_fold
 
 LEAST_PRECISION = 0.6  # a margin over one half, since the limit is chosen on these films
 FEWEST_NAMED = 10
 NEVER = np.inf
-# No film has labelled objects, and few normal ones have an effusion. Their limits go by how many normal
-# PA films get the finding, and never fall under even odds.
-NORMAL_SHARES = {Kind.EFFUSION: 0.02, Kind.OBJECT: 0.01}
+EFFUSION_ON_NORMALS = 0.02  # the most normal PA films that may be given one
+# No film has labelled objects, so this limit comes from looking at what is found on the training films.
+OBJECT_CERTAINTY = 4.0
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def _seen(run: TrainingRun, case: Case) -> Seen:
     chest = (run.lesion_maps(case), anatomy, anatomy.scale(None))
     clear = [region for region in find_regions(*chest) if region.likelihood >= CLEAR_LESION]
     solid = [region for region in clear if region.kind is not Kind.EFFUSION]
-    return Seen(case, solid + find_effusions(*chest) + find_objects(*chest))
+    return Seen(case, solid + find_effusions(*chest))
 
 
 def _by_precision(run: TrainingRun, kind: Kind, films: list[Seen]) -> float:
@@ -49,12 +49,14 @@ def _by_precision(run: TrainingRun, kind: Kind, films: list[Seen]) -> float:
     return named[good_enough[-1]][0] if len(good_enough) else NEVER
 
 
-def _by_normals(kind: Kind, films: list[Seen]) -> float:
+def _effusion_by_normals(films: list[Seen]) -> float:
+    """The certainty that few normal films reach. It is never under even odds."""
     highest = []
     for film in films:
         if film.case.abnormal is False:
-            highest.append(max([0.0, *(region.certainty for region in film.regions if region.kind is kind)]))
-    return float(np.quantile(highest, 1 - NORMAL_SHARES[kind])) if highest else NEVER
+            certainties = [region.certainty for region in film.regions if region.kind is Kind.EFFUSION]
+            highest.append(max([0.0, *certainties]))
+    return float(np.quantile(highest, 1 - EFFUSION_ON_NORMALS)) if highest else NEVER
 
 
 def train_names(run: TrainingRun) -> None:
@@ -64,8 +66,9 @@ def train_names(run: TrainingRun) -> None:
 
     def limits_without(left_out: int) -> dict[str, Array]:
         kept = [film for film in films if film.case.fold != left_out]
-        limits = {kind: _by_precision(run, kind, kept) for kind in (Kind.NODULE, Kind.SCAR)}
-        limits |= {kind: _by_normals(kind, kept) for kind in NORMAL_SHARES}
+        limits = {kind: _by_precision(run, kind, kept) for kind in LABELS_OF_KIND}
+        limits[Kind.EFFUSION] = max(limits[Kind.EFFUSION], _effusion_by_normals(kept))
+        limits[Kind.OBJECT] = OBJECT_CERTAINTY
         return {kind.value: np.array(limit) for kind, limit in limits.items()}
 
     run.save("names", per_fold(limits_without))
