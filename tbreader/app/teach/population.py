@@ -52,9 +52,10 @@ class ShippedFroc:
     @classmethod
     def load(cls) -> "ShippedFroc":
         """From the models' folder."""
-        stored = dict(default_models().arrays("froc"))
-        cavities, films = stored.pop("counts")[:2]
-        return cls(Froc(**stored), int(cavities), int(films))
+        stored = default_models().arrays("froc")
+        curve = Froc(stored["cut_off"], stored["found"], stored["false"], stored["false_on_normal"])
+        cavities, films = stored["counts"].tolist()
+        return cls(curve, cavities, films)
 
 
 def shipped_source() -> Source:

@@ -69,7 +69,7 @@ class Shelf:
         path = self.items[self.index].path
         if self.asking or path not in (None, demo_path()):
             return ""
-        return tr(DESCRIPTION if path else SIMULATED)
+        return tr(DESCRIPTION) if path else tr(SIMULATED)
 
     @property
     def truth(self) -> Truth | None:

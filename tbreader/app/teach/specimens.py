@@ -22,7 +22,7 @@ SIMULATED = mark(
 TEACHING_CASES: dict[str, tuple[Ring, ...]] = {
     mark("One cavity"): (Ring((0.33, 0.25), 22, 3, 0.7),),
     mark("Behind a clavicle"): (Ring((0.31, 0.17), 24, 5),),
-    mark("In the left lung"): (Ring((0.68, 0.175), 20, 3),),
+    mark("In the left lung"): (Ring((0.68, 0.175), 26, 4, 0.65),),
     mark("Thin and thick walls"): (Ring((0.34, 0.14), 24, 3), Ring((0.68, 0.175), 25, 8)),
 }
 
