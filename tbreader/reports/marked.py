@@ -39,9 +39,9 @@ def key_image(report: Report, film: Film, evidence: Evidence | None) -> QImage:
             _outline(painter, picture.from_file(lung), LUNG_PEN)
     if evidence and not evidence.orientation.heart_on_right:  # or the sides are in doubt
         middle = picture.height / 2
-        _letters(painter, "R", QPointF(GAP, middle), SIDE_LETTER_SIZE, QColor("white"))
+        _letters(painter, tr("R"), QPointF(GAP, middle), SIDE_LETTER_SIZE, QColor("white"))
         right_edge = picture.width - SIDE_LETTER_SIZE
-        _letters(painter, "L", QPointF(right_edge, middle), SIDE_LETTER_SIZE, QColor("white"))
+        _letters(painter, tr("L"), QPointF(right_edge, middle), SIDE_LETTER_SIZE, QColor("white"))
     for marked in drawn_marks(report):
         points = picture.from_file(np.array(marked.contour))
         pen = READER_PEN if marked.readers else MODEL_PEN
