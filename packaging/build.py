@@ -2,7 +2,6 @@
 
 import os
 import platform
-import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import slim_opencv
 from licences import write_licences
+from shrinking import shrink
 
 from tbreader import __version__
 
@@ -23,10 +23,6 @@ OPENCV_SITE = ROOT / "build" / "opencv"
 
 EXTRAS = ("README.md", "CHANGELOG.md", "LICENSE", "NOTICE", "resources/icon.png")
 LINUX_EXTRAS = ("packaging/tbreader.desktop", "packaging/add-to-menu.sh")
-# Not the libraries that wheels have patched, which stripping can break.
-TO_STRIP = ("libpython*.so*", "python3*/lib-dynload/*.so", "cv2/*.so", "kiwisolver/*.so")
-OPENED_BY_NAME = ("libpython", "libonnxruntime_providers")
-LINKED_LIBRARY = re.compile(r"\(NEEDED\).*\[(.+)\]")
 
 
 def unpack_opencv() -> None:
@@ -50,31 +46,6 @@ def freeze() -> None:
         "packaging/tbreader.spec",
     ]
     subprocess.run(command, cwd=ROOT, env=os.environ | {"PYTHONPATH": str(OPENCV_SITE)}, check=True)
-
-
-def _linked_names(binaries: list[Path]) -> set[str]:
-    listing = subprocess.run(["readelf", "-dW", *binaries], check=True, stdout=subprocess.PIPE, text=True)
-    return set(LINKED_LIBRARY.findall(listing.stdout))
-
-
-def drop_unlinked_libraries() -> None:
-    """Removes the libraries that came in only for plugins and codecs which the recipe leaves out."""
-    binaries = [path for path in (BUNDLE / "_internal").rglob("*.so*") if ".so" in path.suffixes]
-    libraries = [path for path in binaries if path.name.startswith("lib") and "plugins" not in path.parts]
-    unreached = {path for path in libraries if not path.name.startswith(OPENED_BY_NAME)}
-    reached = [path for path in binaries if path not in unreached]
-    while reached:
-        names = _linked_names(reached)
-        reached = [path for path in unreached if path.name in names]
-        unreached.difference_update(reached)
-    for path in unreached:
-        path.unlink()
-
-
-def strip_symbols() -> None:
-    """Removes what only a debugger reads."""
-    files = [path for pattern in TO_STRIP for path in (BUNDLE / "_internal").glob(pattern)]
-    subprocess.run(["strip", "--strip-unneeded", *files], check=True)
 
 
 def add_extras() -> None:
@@ -110,8 +81,7 @@ def main() -> None:
     unpack_opencv()
     freeze()
     if sys.platform == "linux":
-        drop_unlinked_libraries()
-        strip_symbols()
+        shrink(BUNDLE / "_internal")
     add_extras()
     write_archive()
     for path in (BUNDLE, ARCHIVE):

@@ -13,7 +13,7 @@ X11_LIBRARIES="
   libxcb-image.so.0=libxcb-image0 libxcb-keysyms.so.1=libxcb-keysyms1 libxcb-randr.so.0=libxcb-randr0
   libxcb-render-util.so.0=libxcb-render-util0 libxcb-shape.so.0=libxcb-shape0"
 FONT_LANGUAGES="ru=fonts-dejavu-core ar=fonts-dejavu-core hi=fonts-noto-core zh-cn=fonts-droid-fallback"
-BUNDLE_PROGRAMS="g++=g++ make=make strip=binutils xz=xz-utils"
+BUNDLE_PROGRAMS="g++=g++ make=make strip=binutils xz=xz-utils icuinfo=icu-devtools"
 BUNDLE_FONT_FILES="
   dejavu/DejaVuSans.ttf=fonts-dejavu-core noto/NotoSansArabic-Regular.ttf=fonts-noto-core
   droid/DroidSansFallbackFull.ttf=fonts-droid-fallback"

@@ -20,19 +20,21 @@ LINUX_FONTS = """
 """.split()
 UNUSED_MODULES = """
     dask distributed hypothesis IPython jinja2 jpeg_ls llvmlite mypy numba onnx pandas psutil pygments
-    pytest readline rich setuptools skimage sympy timm tkinter torch tornado yaml
+    pydoc_data pytest readline rich setuptools skimage sympy timm tkinter torch tornado yaml
     PIL._avif PIL._imagingcms PIL._imagingft PIL._imagingtk PIL._webp
     PySide6.QtDBus PySide6.QtNetwork PySide6.QtOpenGL PySide6.QtQml PySide6.QtQuick PySide6.QtSvg PySide6.QtTest
 """.split()
 # A file is left out if its path holds one of these.
 UNUSED_FILES = """
     test_files charset_files sample_data sklearn/datasets/ libonnxruntime.so module_attribute_map.json
-    mpl-data/fonts/afm mpl-data/fonts/pdfcorefonts mpl-data/images
+    mpl-data/fonts/afm mpl-data/fonts/pdfcorefonts mpl-data/images ttf/DejaVuSerif ttf/DejaVuSansMono-
     opengl32sw Qt6Network Qt6Qml Qt6Quick Qt6VirtualKeyboard
     plugins/egldeviceintegrations plugins/generic plugins/iconengines plugins/imageformats
     plugins/wayland-graphics-integration plugins/xcbglintegrations
     qeglfs qgtk3 qlinuxfb qminimal qtvirtualkeyboard qvkkhrdisplay qvnc
 """.split()
+SOURCE_SUFFIXES = (".c", ".cpp", ".h", ".pxd", ".pxi", ".pyi", ".pyx", ".tp")
+FROM_THE_SYSTEM = ("libcups.so",)  # a machine that can print has its own, and this would bring 9 MB more
 
 
 def is_needed(name):
@@ -42,6 +44,8 @@ def is_needed(name):
         return path.stem.split("_")[0] in (*LANGUAGES, "root")
     if path.suffix == ".qm":  # Qt's, such as qtbase_pt_BR.qm
         return path.stem.startswith(tuple(f"qtbase_{language}" for language in LANGUAGES))
+    if path.suffix in SOURCE_SUFFIXES or path.name.startswith(FROM_THE_SYSTEM):
+        return False
     return not any(part in path.as_posix() for part in UNUSED_FILES)
 
 
@@ -71,6 +75,7 @@ analysis = Analysis(
     ],
     excludes=[*UNUSED_MODULES, TRAINING],
     hooksconfig={"matplotlib": {"backends": "Agg"}},
+    optimize=2,  # leaves out 7 MB of docstrings
 )
 program = EXE(
     PYZ(analysis.pure),
