@@ -70,5 +70,6 @@ class WorklistPanel(QWidget):
             read=sum(entry.is_read_by(state.reader) for entry in worklist.entries),
         )
         if worklist.scope is Scope.REGISTER and len(worklist.entries) >= MOST_REGISTERED:
-            counts = f"{counts} {tr('These are the latest; search to find others.')}"
+            advice = tr("These are the latest; search to find others.")
+            counts = f"{counts} {advice}"
         self.count.setText(counts)
