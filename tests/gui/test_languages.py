@@ -28,7 +28,7 @@ ENGLISH_WORD = re.compile(r"\b[A-Z]?[a-z]{2,}\b")
 # Names of products, methods, keys, columns, profiles and rules, and the Language menu's own words.
 UNTRANSLATED = re.compile(
     r"tbreader|Xpert|Ultra|Truenat|Excel|Shen|Hogeweg|Timika|mean shift|snakes|pydicom-data"
-    r"|Ctrl|Shift|Alt|Enter|Return|Esc|Del|Up|Down|\(tb\)|\(abnormal\)"
+    r"|Ctrl|Shift|Alt|Enter|Return|Esc|Del|Backspace|Up|Down|\(tb\)|\(abnormal\)"
     r"|^site \d|(?<=рофиль )default|^default$|«[a-z]+»|\w+\.dcm"
     rf"|\(Language\)|{'|'.join(LANGUAGES.values())}"
 )

@@ -154,6 +154,19 @@ def test_no_sentence_is_built_before_it_is_translated():
     assert built == []
 
 
+def test_no_sentence_stands_inside_an_f_string():
+    """Babel does not see it there on Python 3.11."""
+    hidden = [
+        f"{name}:{call.lineno}"
+        for name, tree in modules().items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.JoinedStr)
+        for call in calls(node, "tr", "trn", "mark")
+        if isinstance(call.args[0], ast.Constant)
+    ]
+    assert hidden == []
+
+
 @pytest.mark.parametrize("source", ['A = tr("a")', 'class A:\n b = tr("a")', 'def a(b=tr("a")): pass'])
 def test_a_translation_at_import_is_noticed(source):
     assert list(run_at_import(ast.parse(source)))
