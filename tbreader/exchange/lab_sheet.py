@@ -22,32 +22,41 @@ _HEADINGS = {
     "patient_id": (
         rf"{_PATIENT}_?{_NUMBER}|{_NUMBER}_?{_PATIENT}",
         r"id|pid|mrn|identifiant|identificador|ид",
+        rf"(?:hospital|opd|medical_record)_{_NUMBER}|{_NUMBER}_(?:dossier|historia(?:_clinica)?|prontuario)",
         _PATIENT,
     ),
     "date": (
         rf"(?:{_RESULT}_{_DATE}|{_DATE}_(?:{_RESULT}|reported|результата)){_DATE_FORMAT}",
         rf"(?:{_ANY_TEST}_{_DATE}|{_DATE}_{_ANY_TEST}){_DATE_FORMAT}",
         rf"{_DATE}(?:_time)?{_DATE_FORMAT}",
-        rf"(?:(?:collection|sample|specimen|report|xpert|start|end)_(?:{_DATE}|time)"
+        rf"(?:report|xpert)_(?:{_DATE}|time){_DATE_FORMAT}",
+        rf"end_(?:{_DATE}|time){_DATE_FORMAT}",
+        rf"(?:(?:collection|sample|specimen|start)_(?:{_DATE}|time)"
         rf"|{_DATE}_(?:collect\w+|received|sample|specimen|prelevement|muestra|coleta|сбора)){_DATE_FORMAT}",
         rf"(?!.*(?:{_OTHER_DATES}))(?:.*_)?(?:{_DATE}|day|reported|tested_on)(?:_.*)?",
     ),
     "rifampicin": (
         rf"(?:{_RESULT}_)?(?:(?:resist|устоичив)[^_]*_)?(?:rr|rif|rifampi[^_]+|риф[^_]*)"
-        rf"(?:_resist[^_]*)?(?:_{_RESULT})?",
+        rf"(?:_(?:res|resist[^_]*|susceptibility|sensitivity))?(?:_(?:{_RESULT}|detected|status))?",
     ),
     "name": (rf"(?:{_PATIENT}_|full_)?(?:name|nom|nombre|nome|фио)(?:_{_PATIENT})?",),
     "test": (r"test|test_(?:type|name)|type_test|assay|method|methode|metodo|prueba|teste|тест|метод",),
 }
 _TESTS = {
     "Xpert": r"(?:gene_?)?xpert(?:_mtb)?(?:_rif)?(?:_ultra)?|mtb_rif|trm(?:_tb)?",
-    "Truenat": r"truenat",
-    "Smear": r"smear|afb|baar|microscop\w[ea]?|baciloscopia|микроскопия|мазок",
+    "Truenat": r"truenat(?:_mtb)?(?:_plus)?",
+    "LAMP": r"lamp",
+    "LAM": r"(?:urine_)?(?:lf_)?lam",
+    "Smear": r"(?:(?:afb|zn)_)?(?:smear(?:_microscopy)?|microscop\w[ea]?)|afb|baar|baciloscopia"
+    r"|микроскопия|мазок",
     "Culture": r"culture|cultivo|cultura|посев",
     "": rf"(?:{_ANY_TEST}_)*{_RESULT}(?:_{_ANY_TEST})*|tb|mtb|мбт",
 }
+_BLIND_TO_RESISTANCE = ("Smear", "LAMP", "LAM")
 _SMALL_WORDS = {"of", "the", "s", "de", "du", "d", "l", "la", "del", "do", "da", "a", "к"}
-_RESULT_OF = "result "  # then the test's name, if its heading gives one
+_REPEAT = re.compile(r"(?<![^_])(?:[1-9](?:st|nd|rd)?|repeat)(?![^_])|(?<=[^\W\d_])[1-9]$")  # Smear 2
+_RESULT_OF = "result "  # then the test's name, if its heading gives one, and which repeat of it this is
+_BEFORE_REPEAT = "#"
 
 
 @dataclass(frozen=True)
@@ -79,15 +88,22 @@ def read_lab_sheet(path: Path) -> list[LabRow]:
 def _naming(names: list[str]) -> list[str] | None:
     """Our names for the columns that we use, and none for the others."""
     headings = ["_".join(word for word in name.split("_") if word not in _SMALL_WORDS) for name in names]
-    ours = [""] * len(headings)
-    for test, pattern in _TESTS.items():
-        for column in _best_columns(headings, [rf"(?:{_RESULT}_)?(?:{pattern})(?:_{_RESULT})?"]):
-            ours[column] = _RESULT_OF + test
+    ours = list(map(_result_column, headings))
     has_result = any(ours)
     for name, patterns in _HEADINGS.items():
         for column in _best_columns(headings, patterns):
             ours[column] = name  # two that fit equally are refused, as two columns of one name
     return ours if has_result and "patient_id" in ours else None
+
+
+def _result_column(heading: str) -> str:
+    """Our name for a column of results, or none. A second smear is a column of its own."""
+    repeat = _REPEAT.search(heading)
+    plain = "_".join(filter(None, _REPEAT.sub("", heading).split("_")))
+    for test, pattern in _TESTS.items():
+        if re.fullmatch(rf"(?:{_RESULT}_)?(?:(?:sputum|tb)_)?(?:{pattern})(?:_{_RESULT})?", plain):
+            return _RESULT_OF + test + (_BEFORE_REPEAT + repeat[0] if repeat else "")
+    return ""
 
 
 def _best_columns(headings: list[str], patterns: Iterable[str]) -> list[int]:
@@ -99,16 +115,18 @@ def _best_columns(headings: list[str], patterns: Iterable[str]) -> list[int]:
 
 def _tests_of(row: Row) -> list[LabRow]:
     """A line without any result still gives one, so that it is counted."""
-    columns = [_RESULT_OF + test for test in _TESTS if row.text(_RESULT_OF + test)] or [_RESULT_OF]
-    return [
-        LabRow(
-            place=row.place,
-            patient_id=row.text("patient_id"),
-            name=row.text("name"),
-            test=column.removeprefix(_RESULT_OF) or row.text("test"),
-            result=row.text(column),
-            rifampicin="" if column == _RESULT_OF + "Smear" else row.text("rifampicin"),
-            date=row.text("date"),
-        )
-        for column in columns
-    ]
+    columns = [column for column, text in row.cells.items() if column.startswith(_RESULT_OF) and text]
+    return [_test_in(row, column) for column in columns or [_RESULT_OF]]
+
+
+def _test_in(row: Row, column: str) -> LabRow:
+    test = column.removeprefix(_RESULT_OF).partition(_BEFORE_REPEAT)[0]
+    return LabRow(
+        place=row.place,
+        patient_id=row.text("patient_id"),
+        name=row.text("name"),
+        test=test or row.text("test"),
+        result=row.text(column),
+        rifampicin="" if test in _BLIND_TO_RESISTANCE else row.text("rifampicin"),
+        date=row.text("date"),
+    )

@@ -36,17 +36,19 @@ _WORDS = {
     "unclear": r"\+ ?/ ?-|(?:not|pas|sans|sin|sem|without|не|без)$",  # in doubt, or cut short
     "nothing": r"n/?a|#n/a|nan|null|\?|unknown|untested|not (?:tested|done|applicable|available)|inconnue?"
     r"|non (?:fait|teste|realise)e?|desconocido|desconhecido|n(?:o|ao) realizad[oa]|неизвестно"
+    r"|not received|(?:no|sin|sem|pas de) (?:sample|specimen|sputum|(?:gene ?)?xpert)"
     r"|не (?:проводил|исследова)\w+",
     "awaited": r"pending|awaited|awaiting|waiting|in progress|en (?:attente|cours|proceso)|pendi?ente"
     r"|aguardando|em andamento|ожида\w+|в работе",
     "invalid": r"(?:error|erreur|erro|ошибка)(?: ?\d{4})?|invalid\w*|indetermin\w+|inconclus\w+|contamin\w+"
-    r"|(?:no|sin|sem|pas de|aucun) result\w*|not? valid[oa]?|non valide|failed|rejected|insufficient"
+    r"|(?:no|sin|sem|pas de|aucun) result\w*|not? valid[oa]?|non valide|failed|qns"
+    r"|(?:(?:sample|specimen) )?(?:rejected|insufficient|leaked)(?: (?:sample|specimen))?"
     r"|недеиствит\w+|невалид\w+|неопредел\w+|нет результата|брак",
     "trace": r"traces?|trazas?|tracos?|vestigios?|следы|следов\w+",
     "positive": r"positi(?:ve|f|vo|va)|pos|[123]? ?\++(?:ve)?|yes|true|oui|vrai|si|sim|verdade?i?r[oa]|да"
-    r"|истина|полож\w*|abnormal|scanty",
-    "negative": r"negati(?:ve|f|vo|va)|neg|(?<!\w)-ve|false|faux|falso|ложь|отр(?:иц\w*)?"
-    r"|normal|absente?|ausente|(?:un|in)detec\w+|отсутств\w+|не(?:обнаруж|выявл)\w+",
+    r"|истина|полож\w*|abnormal|scanty(?: \(?[1-9](?: afb)?(?: ?/ ?100 fields)?)?",
+    "negative": r"negati(?:ve|f|vo|va)|neg|(?<!\w)-ve|(?:(?<=tb)|(?<=rif))-(?=$|[/,;])|false|faux|falso|ложь"
+    r"|отр(?:иц\w*)?|normal|absente?|ausente|(?:un|in)detec\w+|отсутств\w+|не(?:обнаруж|выявл)\w+",
     "no": r"not?|non|nao|pas|sans|sin|sem|aucune?|without|не|нет|без",
     "detected": r"detec(?:ted|table|tee?s?|tad[oa]s?|tavel|ta|to)|seen|found|presente?|isolated|growth"
     r"|обнаруж\w+|выявл\w+",

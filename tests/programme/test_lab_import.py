@@ -44,6 +44,10 @@ def test_a_sheet_is_added_once(register, sheet):
         (["Код пациента;Результат;Дата", "003;МБТ обнаружены;07.05.2024"], "cp1251"),
         (["Fecha\tID del paciente\tResultado", "07/05/2024\t003\tDetectado"], "utf-16"),
         (["ID,PatientID,Date of birth,HIV result,TB result,Date", "9,003,1/1/80,neg,pos,45419"], "utf-8-sig"),
+        (
+            ["Hospital No;Test Result;Start Time;End Time", "003;pos;06/05/2024 23:10;07/05/2024 00:40"],
+            "utf-8",
+        ),
         (["Patient ID,Result,Date (dd/mm/yyyy)", '"=""003""",pos,07/05/2024'], "utf-8"),
     ],
 )
@@ -66,6 +70,21 @@ def test_a_workbook_with_a_tab_a_month_and_several_tests(register, tmp_path):
         ("004", SampleSent(JULY_5)),
     ]
     assert [row.place for row in plan.blank] == ["sheet July, line 3"]
+
+
+def test_no_column_of_results_is_passed_over(register, sheet):
+    screen(register, film("003"), film("004"))
+    header = "Patient ID;Smear 1;2nd smear;Sputum Xpert result;Repeat Xpert;Urine LAM;RIF resistance detected"
+    plan = plan_import(register, sheet(header, "003;neg;2+;;;pos;", "004;;;invalid;MTB detected;;"))
+    assert [(patient_id, record.test, record.result) for patient_id, record in added(plan)] == [
+        ("003", "Smear", Result.NEGATIVE),
+        ("003", "Smear", Result.POSITIVE),
+        ("003", "LAM", Result.POSITIVE),
+        ("004", "Xpert", Result.INVALID),
+        ("004", "Xpert", Result.POSITIVE),
+    ]
+    ((_, record),) = added(plan_import(register, sheet(header, "003;;;MTB detected;;;yes")))
+    assert record.rifampicin is Rifampicin.RESISTANT
 
 
 def test_nobody_is_guessed_at(register, sheet):

@@ -11,30 +11,32 @@ from tbreader.exchange.lab_wording import Said, read_resistance, read_result
 POSITIVE, TRACE, NEGATIVE, INVALID, AWAITED, NOTHING = Said
 WORDINGS = {
     (POSITIVE, NOTHING): "MTB DETECTED|MTB Detected Very Low|MTB détecté|Positif|detectado|Detectável"
-    "|МБТ обнаружены|положительный|2+|+++|+ve|1|1,0|TRUE|Xpert MTB/RIF: detected|AFB seen|MTB+|Positive (1+)",
+    "|МБТ обнаружены|положительный|2+|+++|+ve|1|1,0|TRUE|Xpert MTB/RIF: detected|AFB seen|MTB+|Positive (1+)"
+    "|Scanty 3|Scanty (5 AFB/100 fields)",
     (
         NEGATIVE,
         NOTHING,
     ): "MTB not detected|MTB NOT DETECTED.|No MTB detected|not_detected"
     "|MTB non détecté|Négatif|MTB no detectado|No se detecta MTB|Não detectado|ДНК МБТ не обнаружена|отр."
     "|No AFB seen|-ve|0|N|undetected"
-    "|Negative (not detected)|MTB - not detected|pas de BAAR",
+    "|Negative (not detected)|MTB - not detected|pas de BAAR|MTB-",
     (NEGATIVE, NEGATIVE): "MTB not detected; RIF resistance not detected",
     (
         POSITIVE,
         NEGATIVE,
     ): "MTB DETECTED HIGH; Rif Resistance NOT DETECTED|MTB detected RIF resistance not detected"
     "|MTB detected, no RIF resistance|MTB detected no rifampicin resistance detected"
-    "|MTB detected / Rif sensitive"
+    "|MTB detected / Rif sensitive|MTB+/RIF-"
     "|MTB détecté, résistance à la rifampicine non détectée"
     "|MTB detectado, no se detecta resistencia a rifampicina"
     "|RIF resistance not detected; MTB detected|МБТ обнаружены, устойчивость к рифампицину не обнаружена",
     (POSITIVE, POSITIVE): "MTB detected; RIF resistance detected|RR|MTB detectado, resistente à rifampicina",
     (TRACE, NOTHING): "trace|MTB Trace DETECTED|traces|trazas|Traços|следы",
     (TRACE, INVALID): "MTB trace detected; RIF resistance indeterminate",
-    (INVALID, NOTHING): "INVALID|Error 5007|no result|invalide|inválido|ошибка|недействительный|not valid",
+    (INVALID, NOTHING): "INVALID|Error 5007|no result|invalide|inválido|ошибка|недействительный|not valid"
+    "|Specimen rejected|insufficient sample|QNS",
     (AWAITED, NOTHING): "pending|en attente|pendiente",
-    (NOTHING, NOTHING): "|n/a|not tested|Not done",
+    (NOTHING, NOTHING): "|n/a|not tested|Not done|no sample|No Xpert|not received",
 }
 
 
