@@ -133,3 +133,20 @@ def test_logarithmic_detector_values_are_kept_and_never_clear(chest):
     film = read(chest, PresentationIntentType="FOR PROCESSING", PixelIntensityRelationship="LOG")
     assert np.corrcoef(film.pixels.ravel(), chest.ravel())[0, 1] > 0.999
     assert film.doubts == (FilmCode.UNPROCESSED(),)
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        {"StudyDate": "06/05/2016"},
+        {"StudyDate": "20160000"},
+        {"StudyDate": "", "AcquisitionDateTime": "20160506101500"},
+    ],
+)
+def test_an_untidy_date_of_the_film_does_not_age_a_child(dates):
+    assert read(PatientBirthDate="20100101", **dates).identity.age == 6
+
+
+def test_a_film_dated_in_the_future_does_not_age_a_child():
+    born = f"{date.today().year - 4}0101"
+    assert read(PatientBirthDate=born, StudyDate="29990101").identity.age == 4
