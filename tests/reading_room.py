@@ -80,9 +80,10 @@ class Desk:
         return Register().film(self.film.entry.film_id).film.read_by(reader or self.state.reader)
 
 
-def open_desk(*paths, reader="Ann", blind=False, ask_reader=lambda: False):
+def open_desk(*paths, reader="Ann", blind=False, paused=False, ask_reader=lambda: False):
     state = inline_state()
     state.set_preferences(reader=reader, reader_confirmed=bool(reader), blind=blind)
+    state.loader.pause(paused)
     session = ReviewSession(state, ask_reader)
     correcting = Correcting(session)
     desk = Desk(session, correcting, Overlay(session, correcting))

@@ -16,10 +16,6 @@ class Event(Generic[Values]):
         """Calls `listener` with the values of every later `emit`."""
         self._listeners.append(listener)
 
-    def disconnect(self, listener: Callable[Values, object]) -> None:
-        """For a listener that goes before its model does, such as a dialog's."""
-        self._listeners.remove(listener)
-
     def emit(self, *args: Values.args, **kwargs: Values.kwargs) -> None:
         """Tells every listener."""
         for listener in list(self._listeners):

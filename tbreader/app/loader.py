@@ -53,15 +53,6 @@ class Loader:
         self._backlog.update(dict.fromkeys(sources))
         self._start_next()
 
-    def forget(self, sources: Iterable[Source]) -> None:
-        """Drops these from the queue and from memory."""
-        for source in sources:
-            self._backlog.pop(source, None)
-            self._kept.pop(source, None)
-            if job := self._running.pop(source, None):
-                job.cancel()
-        self.progressed.emit()
-
     def pause(self, paused: bool) -> None:
         """Holds or releases the queue. The film on screen is always analysed."""
         self.paused = paused

@@ -1,5 +1,7 @@
 """What the workspaces share. Each keeps the rest in a model of its own."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from tbreader.app.events import Event
@@ -14,7 +16,7 @@ from tbreader.engine.networks import default_models
 from tbreader.engine.scoring.profiles import activate, starting_profile
 from tbreader.register.register import Register
 
-PROFILE_TOPIC = "profile"
+PROFILE_TOPIC, REGISTER_TOPIC = "profile", "register"
 
 
 class AppState:
@@ -26,6 +28,7 @@ class AppState:
         self.register_changed: Event[[]] = Event()  # by this window or by another process
         self.restore_wanted: Event[[]] = Event()  # the user took the offer of a backup
         self.told: Event[[str]] = Event()  # a passing confirmation, such as "The report is saved."
+        self._unsaved: list[Callable[[], set[str]]] = []
         self.tasks = tasks
         self.warnings = Warnings()
         self.loader = Loader(tasks, self.warnings.show)
@@ -59,6 +62,14 @@ class AppState:
     def check_register(self) -> None:
         """Call it after writing to the register, so that the window follows without waiting for a poll."""
         self.register_changed.emit()
+
+    def watch_unsaved(self, film_ids: Callable[[], set[str]]) -> None:
+        """For whatever holds changes back from the register: `film_ids` gives the films that they are to."""
+        self._unsaved.append(film_ids)
+
+    def is_unsaved(self, film_id: str | None) -> bool:
+        """Whether any workspace holds a change to this film. None may clear it meanwhile."""
+        return bool(film_id) and any(film_id in film_ids() for film_ids in self._unsaved)
 
     def warn_of_register(self, reason: str, topic: str = "") -> None:
         """Shows why a call to the register failed, and offers the backups if it is damaged."""

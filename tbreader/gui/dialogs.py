@@ -12,6 +12,7 @@ from tbreader.gui.widgets import Part, column, label, say
 
 DIALOG_WIDTH = 480
 LONGEST_NAME = 120
+TABLE_FILES = "*.xlsx *.xls *.ods *.csv *.tsv *.txt"  # the tables that can be read
 
 
 class FormDialog(QDialog):
@@ -64,11 +65,6 @@ def ask_reader(parent: QWidget, state: AppState) -> bool:
     if name:
         state.set_preferences(reader=name, reader_confirmed=True)
     return bool(name)
-
-
-def ensure_reader(parent: QWidget, state: AppState) -> bool:
-    """Call it before a read. It asks only if no name has been given yet."""
-    return bool(state.reader) or ask_reader(parent, state)
 
 
 def ask_clinic_name(parent: QWidget, state: AppState) -> bool:

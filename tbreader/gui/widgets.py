@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, Qt
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 TICK_SHAPE = ((0.22, 0.52), (0.42, 0.72), (0.78, 0.28))  # as shares of the box
 TICK_STROKE = 0.13
 
+Index = QModelIndex | QPersistentModelIndex  # of a row in a list or table
 Part = QWidget | QLayout | None  # None is a stretch
 Layout = TypeVar("Layout", bound=QBoxLayout)
 

@@ -82,7 +82,7 @@ class Desk:
     def report(self) -> Report | None:
         """It rests on the stored assessment wherever there is one, whatever the profile is now."""
         doubts: tuple[Message, ...] = (self.trouble,) if self.trouble else ()
-        if not self.is_current:
+        if not self.is_current or self._state.is_unsaved(self.film_id):
             doubts += (DeskCode.NOT_SAVED(),)
         loaded = self.loaded
         if self.visit:

@@ -16,6 +16,11 @@ UNSAVED_TOPIC = "unsaved"
 Change = Callable[[], object]
 
 
+def unsaved_words(cause: str) -> str:
+    """The warning while the register refuses changes."""
+    return tr("Some changes are not saved yet. They are kept and tried again. {cause}").format(cause=cause)
+
+
 class Edits:
     """Each change belongs to a film, whose answer cannot be trusted until the change is stored."""
 
@@ -26,6 +31,7 @@ class Edits:
         self._state = state
         self._waiting: deque[Change] = deque()
         self._writing = threading.Lock()
+        state.watch_unsaved(lambda: self.films)
 
     def add(self, film_id: str, change: Change) -> None:
         """`change` runs on another thread, after those added before it."""
@@ -76,5 +82,4 @@ class Edits:
         self._state.check_register()
 
     def _warn(self, refusal: str) -> None:
-        problem = tr("Some changes are not saved yet. They are kept and tried again. {cause}")
-        self._state.warn_of_register(problem.format(cause=refusal), UNSAVED_TOPIC)
+        self._state.warn_of_register(unsaved_words(refusal), UNSAVED_TOPIC)

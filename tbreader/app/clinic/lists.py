@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum, auto
 
-from tbreader.app.clinic.upkeep import REGISTER_TOPIC
 from tbreader.app.events import Event
 from tbreader.app.refreshing import Refresher
-from tbreader.app.state import AppState
+from tbreader.app.state import REGISTER_TOPIC, AppState
 from tbreader.register.lists import Todo
 from tbreader.register.register import Register
 from tbreader.register.summary import FilmSummary

@@ -4,11 +4,11 @@ from collections import deque
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tbreader.app import loading
 from tbreader.app.clinic.desk import Desk
 from tbreader.app.demo import demo_path
+from tbreader.app.practice import PracticeRegister
 from tbreader.app.state import AppState
 from tbreader.app.tasks import Job, Priority
 from tbreader.common.codes import DeskCode
@@ -44,7 +44,7 @@ class Opener:
     def __init__(self, state: AppState, desk: Desk) -> None:
         self._state, self._desk = state, desk
         self._batches: set[_Batch] = set()
-        self._practice_folder: TemporaryDirectory[str] | None = None
+        self._practice: PracticeRegister | None = None
 
     @property
     def busy(self) -> bool:
@@ -62,9 +62,8 @@ class Opener:
 
     def open_demo(self) -> None:
         """The demo gets a register of its own, which goes with the window: staff can practise on it."""
-        if self._practice_folder is None:
-            self._practice_folder = TemporaryDirectory(prefix="tbreader-demo-", ignore_cleanup_errors=True)
-        self._start(_Batch(Register(Path(self._practice_folder.name)), None), [demo_path()])
+        self._practice = self._practice or PracticeRegister()
+        self._start(_Batch(self._practice, None), [demo_path()])
 
     def _start(self, batch: _Batch, paths: list[Path]) -> None:
         self._batches.add(batch)

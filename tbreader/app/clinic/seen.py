@@ -8,7 +8,7 @@ from tbreader.app.state import AppState
 
 
 class Seen:
-    """Films opened before a name was given count as seen by whoever gives one in this window."""
+    """Films shown before a name was given count as seen by whoever gives one in this window."""
 
     def __init__(self, state: AppState) -> None:
         self._state = state
@@ -19,18 +19,22 @@ class Seen:
 
     def opened(self, film_id: str) -> None:
         """Its answer is on screen."""
-        if self._state.reader:
-            self.listed([film_id])
-        else:
-            self._before_name.add(film_id)
+        self.listed([film_id])
 
     def listed(self, film_ids: Iterable[str]) -> None:
         """Their next steps are in the list."""
         reader = self._state.reader
+        if not reader:
+            self._before_name.update(film_ids)
+            return
         new = [film_id for film_id in film_ids if (reader, film_id) not in self._recorded]
-        if reader and new:
+        if new:
             self._recorded.update((reader, film_id) for film_id in new)
             self._edits.add("", partial(self._state.register.films.mark_shown, new, reader))
+
+    def flush(self) -> None:
+        """Writes on this thread, as the window closes."""
+        self._edits.flush()
 
     def _catch_up(self) -> None:
         if self._state.reader:

@@ -1,6 +1,6 @@
 """Looks after the register while the window is open: other windows' changes, and the daily backup."""
 
-from tbreader.app.state import AppState
+from tbreader.app.state import REGISTER_TOPIC, AppState
 from tbreader.app.tasks import Priority
 from tbreader.common.language import tr
 from tbreader.register.backups import back_up_daily
@@ -8,7 +8,7 @@ from tbreader.register.backups import back_up_daily
 POLL_SECONDS = 1
 FIRST_BACKUP_SECONDS = 20  # the window has opened by then
 BACKUP_SECONDS = 3600
-REGISTER_TOPIC, BACKUP_TOPIC = "register", "backup"
+BACKUP_TOPIC = "backup"
 
 
 class Upkeep:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from tbreader.app.clinic.upkeep import REGISTER_TOPIC
 from tbreader.app.review.entries import Entry
 from tbreader.app.state import AppState
 from tbreader.common.language import tr
@@ -11,6 +10,7 @@ from tbreader.register.register import Register
 from tbreader.register.summary import ReadSummary
 
 STORE_AFTER_SECONDS = 0.5
+TOPIC = "shown"
 
 Seen = dict[tuple[Register, str], set[str]]  # film IDs, by register and reader
 
@@ -64,27 +64,34 @@ class Blinding:
                 self._note((entry.register, self._state.reader), {entry.film_id})
 
     def store(self) -> None:
-        """Writes what has been shown to the register before it returns, as when the window closes."""
+        """Writes what has been shown to the register before it returns or, if that refuses, soon."""
         try:
             _write(self._unstored)
         except RegisterError as error:
-            self._warn(str(error))
+            self._refused(str(error))
         else:
             self._unstored = {}
 
     def _store_in_background(self) -> None:
-        """What fails is written with the next."""
+        """Writes what has been shown to the register, and tries again while it refuses."""
         self._is_store_due = False
         writing = {viewer: set(film_ids) for viewer, film_ids in self._unstored.items()}
 
         def written(_: None) -> None:
             for viewer, film_ids in writing.items():
                 self._unstored.get(viewer, set()).difference_update(film_ids)
+            self._state.warnings.clear(TOPIC)
 
-        self._state.tasks.start(lambda job: _write(writing), written, self._warn)
+        self._state.tasks.start(lambda job: _write(writing), written, self._refused)
 
-    def _warn(self, reason: str) -> None:
-        self._state.warn_of_register(reason, REGISTER_TOPIC)
+    def _store_soon(self) -> None:
+        if not self._is_store_due:
+            self._is_store_due = True
+            self._state.tasks.later(STORE_AFTER_SECONDS, self._store_in_background)
+
+    def _refused(self, reason: str) -> None:
+        self._state.warn_of_register(reason, TOPIC)
+        self._store_soon()
 
     def _note(self, viewer: tuple[Register, str], film_ids: set[str]) -> None:
         seen = self._seen.setdefault(viewer, set())
@@ -93,9 +100,7 @@ class Blinding:
         _, reader = viewer
         if new and reader:
             self._unstored.setdefault(viewer, set()).update(new)
-            if not self._is_store_due:
-                self._is_store_due = True
-                self._state.tasks.later(STORE_AFTER_SECONDS, self._store_in_background)
+            self._store_soon()
 
     def _follow_reader(self) -> None:
         """Whoever first gives a name saw what was shown before. A colleague who takes over starts blind."""

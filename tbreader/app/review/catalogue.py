@@ -4,24 +4,25 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
 from tbreader.app import demo
 from tbreader.app.events import Event
 from tbreader.app.loading import Loaded, Source
+from tbreader.app.practice import PracticeRegister
 from tbreader.app.review.entries import Entry
 from tbreader.app.review.people import foreseen_case
 from tbreader.app.state import AppState
 from tbreader.app.tasks import Job, Priority
+from tbreader.common.codes import DeskCode
 from tbreader.common.language import tr
 from tbreader.common.messages import Message
 from tbreader.engine.assessment import Assessment
 from tbreader.films.reading import find_films
 from tbreader.register import records
 from tbreader.register.case import Case, unregistered_case
-from tbreader.register.database import RegisterError
+from tbreader.register.database import RegisterError, impatient
 from tbreader.register.register import Register
 from tbreader.register.replay import is_provisional
 from tbreader.register.summary import FilmSummary
@@ -38,7 +39,6 @@ class Catalogue:
         self._numbers = count(1)
         self._by_source: dict[Source, Entry] = {}
         self._registered: dict[str, Entry] = {}
-        self._demo_folder: TemporaryDirectory[str] | None = None
         self._searches = 0
         state.loader.finished.connect(self._finished)
         state.profile_changed.connect(self._score_again)
@@ -75,8 +75,7 @@ class Catalogue:
         """The demo film can be read and signed like any other, in a register that is thrown away."""
         source = Source(demo.demo_path())
         if source not in self._by_source:
-            self._demo_folder = TemporaryDirectory(prefix="tbreader-demo-", ignore_cleanup_errors=True)
-            self._add([source], Register(Path(self._demo_folder.name)))
+            self._add([source], PracticeRegister())
             self._by_source[source].caption = tr(demo.DESCRIPTION)
         return self._by_source[source]
 
@@ -120,6 +119,8 @@ class Catalogue:
         except RegisterError as error:
             entry.summary, doubts = None, (error.message,)
             case = unregistered_case(entry.header, fresh, file_name=entry.file_name)
+        if self._state.is_unsaved(entry.film_id):
+            doubts += (DeskCode.NOT_SAVED(),)
         if fresh:
             entry.assessment = replace(fresh, findings=())
             entry.answer = report_of_case(case, doubts=doubts).answer
@@ -160,7 +161,8 @@ class Catalogue:
         if case is None:
             return foreseen_case(entry, fresh)
         if fresh and (case.film.assessment is None or is_provisional(case.film.assessment)):
-            case = entry.register.films.record_assessment(case.film.id, fresh)
+            with impatient():
+                case = entry.register.films.record_assessment(case.film.id, fresh)
             self.look_up(entry)
         return case
 

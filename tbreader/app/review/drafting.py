@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tbreader.app.review import findings
 from tbreader.app.review.findings import Item
 from tbreader.app.review.open_film import OpenFilm
-from tbreader.common.codes import PictureCode
+from tbreader.common.codes import PictureCode, ReasonCode
 from tbreader.common.errors import InputError
 from tbreader.common.language import mark, tr
 from tbreader.engine.findings.describing import timika
@@ -63,12 +63,25 @@ def drafted(film: OpenFilm, read: Read) -> Read:
 
 def with_text_following(film: OpenFilm, before: Read, after: Read) -> Read:
     """Text that the reader has edited keeps up with a correction: the old line goes, the new one comes."""
+    return replace(
+        after,
+        findings_text=_findings_following(film, before, after),
+        recommendation=_recommendation_following(film, before, after),
+    )
+
+
+def _findings_following(film: OpenFilm, before: Read, after: Read) -> str:
     if not after.findings_text.strip():
-        return after
+        return after.findings_text
     old, new = (_findings_lines(film, read) for read in (before, after))
     lines = [line for line in after.findings_text.splitlines() if line in new or line not in old]
     lines += [line for line in new if line not in old and line not in lines]
-    return replace(after, findings_text="\n".join(lines))
+    return "\n".join(lines)
+
+
+def _recommendation_following(film: OpenFilm, before: Read, after: Read) -> str:
+    old, new = (_recommendation(_impression(film, read), Quality.GOOD) for read in (before, after))
+    return after.recommendation.replace(old, new).strip() if old and old != new else after.recommendation
 
 
 def decided_by_signing(film: OpenFilm, read: Read) -> tuple[list[Item], list[Item]]:
@@ -96,7 +109,7 @@ def ready_to_sign(film: OpenFilm, read: Read) -> Read:
 
 def check_impression(read: Read, impression: Impression) -> None:
     """Raises InputError for a normal impression beside a lesion that the reader stands by."""
-    if impression is Impression.NORMAL and findings.has_disease(read):
+    if impression is Impression.NORMAL and read.has_disease:
         raise InputError(
             tr("You confirmed a finding on this film. Reject it first, or choose another impression.")
         )
@@ -121,10 +134,19 @@ def _impression(film: OpenFilm, read: Read) -> Impression | None:
     kinds = {item.finding.kind for item in reported_items(film, read)} - {Kind.OBJECT}
     if kinds:
         return Impression.HEALED_TB if kinds == {Kind.SCAR} else Impression.ACTIVE_TB
-    assessment = film.report.assessment if film.report else None
-    if assessment is None or assessment.score is None or assessment.flagged or assessment.doubts:
-        return None
-    return Impression.NORMAL
+    return Impression.NORMAL if _model_clears(film) else None
+
+
+def _model_clears(film: OpenFilm) -> bool:
+    """A reader's label lifts the model's doubts, so the draft must not hand them that label."""
+    report = film.report
+    assessment = report.assessment if report else None
+    if report is None or assessment is None or assessment.score is None:
+        return False
+    may_be_child = (
+        reason.matches(ReasonCode.CHILD, ReasonCode.AGE_UNREADABLE) for reason in report.answer.reasons
+    )
+    return not (assessment.flagged or assessment.doubts or film.doubts or any(may_be_child))
 
 
 def _line(film: OpenFilm, item: Item) -> str:

@@ -24,6 +24,8 @@ def labels_problem(session: ReviewSession) -> str:
 
 def export_list(session: ReviewSession, path: Path) -> None:
     """Writes what is listed, in its order, as CSV or Excel."""
+    if not session.reading.save_all():
+        return
     rows = partial(list_rows, hide_identity=session.state.preferences.hide_identity)
     session.blinding.note_shown(session.worklist.rows)
     _export(session, session.worklist.rows, rows, path)
@@ -31,7 +33,8 @@ def export_list(session: ReviewSession, path: Path) -> None:
 
 def export_labels(session: ReviewSession, path: Path) -> None:
     """Writes the films that were read, for `calibrate` and `evaluate`."""
-    _export(session, _labelled(session), label_rows, path)
+    if session.reading.save_all():
+        _export(session, _labelled(session), label_rows, path)
 
 
 def _labelled(session: ReviewSession) -> list[Entry]:

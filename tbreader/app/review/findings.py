@@ -69,12 +69,6 @@ def tally(items: Sequence[Item]) -> Tally:
     return Tally(true, actions.count(Action.REJECTED), actions.count(Action.ADDED), actions.count(None))
 
 
-def has_disease(read: Read) -> bool:
-    """Whether the reader stands by a finding that is more than a button or a chain."""
-    standing = (opinion for opinion in read.opinions if opinion.action is not Action.REJECTED)
-    return any(opinion.finding.kind is not Kind.OBJECT for opinion in standing)
-
-
 def accepted(read: Read, item: Item, finding: Finding) -> Read:
     """The read with this finding in the item's place: confirmed as it was, or corrected."""
     if item.original is None:
@@ -82,7 +76,7 @@ def accepted(read: Read, item: Item, finding: Finding) -> Read:
     else:
         action = Action.CONFIRMED if finding == item.original else Action.CORRECTED
     changed = _with(read, item, action, finding)
-    if changed.label is Label.NORMAL and has_disease(changed):  # it must not go on clearing the patient
+    if changed.label is Label.NORMAL and changed.has_disease:  # it must not go on clearing the patient
         return replace(changed, label=None, impression=None)
     return changed
 

@@ -27,7 +27,7 @@ class OpenFilm:
     entry: Entry
     loaded: Loaded
     context: Case  # the film among its person's records, registered or not
-    doubts: tuple[Message, ...]  # why the register could not be read
+    doubts: tuple[Message, ...]  # why its records cannot be vouched for
     reader: str
     hidden: bool
     is_missing: bool  # it is registered, but its file is not at hand

@@ -6,15 +6,14 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from tbreader.app.events import Event
 from tbreader.app.loading import Source
 from tbreader.app.review import drafting
 from tbreader.app.review.blinding import Blinding
 from tbreader.app.review.entries import Entry
 from tbreader.app.review.measuring import Measuring
 from tbreader.app.review.open_film import OpenFilm
+from tbreader.app.review.saving import TOPIC, Saving
 from tbreader.app.state import AppState
-from tbreader.app.tasks import explain_failure
 from tbreader.common.errors import InputError, RefusedFilm
 from tbreader.common.language import tr
 from tbreader.register import records
@@ -24,7 +23,6 @@ from tbreader.register.reads import LABEL_OF_IMPRESSION, Impression, Label, Read
 TextField = Literal["note", "findings_text", "recommendation", "free_text"]
 Change = Callable[[Read], Read]
 
-TOPIC = "read"
 SAVE_TYPING_AFTER_SECONDS = 2.0
 
 
@@ -45,14 +43,13 @@ class Typing(NamedTuple):
 
 
 class Reading:
-    """A method that returns False has saved nothing, and the user has been told why."""
+    """A method that returns False has not saved its change, and the user has been told why."""
 
     def __init__(
         self, state: AppState, blinding: Blinding, measuring: Measuring, ask_reader: Callable[[], bool]
     ) -> None:
         """`ask_reader` asks for the reader's name, and returns whether one was given."""
-        self.saved: Event[[Entry]] = Event()
-        self.problem = ""  # why the last change that failed was not saved
+        self.saving = Saving(state)
         self._state, self._blinding, self._measuring = state, blinding, measuring
         self._ask_reader = ask_reader
         self._edits: list[Edit] = []
@@ -77,23 +74,31 @@ class Reading:
     def type(self, film: OpenFilm, field: TextField, text: str) -> None:
         """Call it at each keystroke. The text is saved with this film, whatever is on screen by then."""
         self._typing.setdefault((film.entry, film.reader), Typing(film, {})).texts[field] = text
-        if film.reader and not self._is_save_due:
-            self._is_save_due = True
-            self._state.tasks.later(SAVE_TYPING_AFTER_SECONDS, self.save_typing)
+        if film.reader:
+            self._save_typing_soon()
 
     def save_typing(self) -> bool:
-        """While the register refuses it, the text is kept, and tried again with the next change."""
+        """While the register refuses it, the text is kept and tried again."""
         self._is_save_due = False
         for key, typing in list(self._typing.items()):
             if not typing.film.reader and not self._has_reader():
                 return False
-            if key in self._typing and not self._attempt(typing.film.entry, partial(self._save_typed, key)):
+            write = partial(self._save_typed, key)
+            if not self.saving.attempt(typing.film.entry, write):
+                self._save_typing_soon()
                 return False
         return True
 
+    def save_all(self) -> bool:
+        """Whether the register now has everything that was entered, as it must before an export."""
+        return self.saving.flush() and self.save_typing()
+
     def edit(self, film: OpenFilm, change: Change) -> bool:
         """Saves the reader's read as `change` leaves it. The film is registered first if it must be."""
-        return self._write(film, lambda reader: self._save(film, reader, change))
+        if not self._has_reader():
+            return False
+        self.save_typing()
+        return self.saving.attempt_or_hold(film.entry, partial(self._save, film, self._state.reader, change))
 
     def edit_findings(self, film: OpenFilm, change: Change) -> bool:
         """As `edit`, and the report's text and the Timika score follow."""
@@ -144,7 +149,7 @@ class Reading:
 
     def undo(self) -> Entry | None:
         """Takes back this reader's last change. Returns the film that it was made to."""
-        if not self.save_typing() or not self.can_undo:
+        if not self.save_all() or not self.can_undo:
             return None
         entry, film_id, before, after = self._edits[-1]
         before = replace(before, measurements=after.measurements)
@@ -153,19 +158,32 @@ class Reading:
             entry.register.reads.save(film_id, after, before)
             self._edits.pop()
 
-        return entry if self._attempt(entry, take_back) else None
+        return entry if self.saving.attempt(entry, take_back) else None
 
     def save_measurements(self, film: OpenFilm) -> None:
-        """Measuring alone is no read: they are kept with a read, from its first change until it is signed."""
-        if film.case and film.read.has_content and not film.read.signed:
-            read = film.case.film.read_by(film.reader)
-            measured = replace(read, measurements=self._measuring.stored(film))
-            self._attempt(
-                film.entry, lambda: film.entry.register.reads.save(film.entry.film_id, read, measured)
-            )
+        """A read takes the film's measurements from its first change until it is signed."""
+        measurements = self._measuring.stored(film)
+        if measurements is None or not film.read.has_content or film.read.signed:
+            return
+        register, film_id = film.entry.register, film.entry.film_id
+
+        def write() -> None:
+            if case := register.film(film_id):
+                read = case.film.read_by(film.reader)
+                if not read.signed:  # as by another window
+                    register.reads.save(film_id, read, replace(read, measurements=measurements))
+
+        self.saving.attempt_or_hold(film.entry, write)
+
+    def _save_typing_soon(self) -> None:
+        if not self._is_save_due:
+            self._is_save_due = True
+            self._state.tasks.later(SAVE_TYPING_AFTER_SECONDS, self.save_typing)
 
     def _save_typed(self, key: tuple[Entry, str]) -> None:
         """Text that can never be saved, as when its file has gone, is handed back in the warning."""
+        if key not in self._typing:  # it was saved while the held changes were
+            return
         film, texts = self._typing[key]
         try:
             self._save(film, film.reader or self._state.reader, partial(replace, **texts))
@@ -185,25 +203,19 @@ class Reading:
     def _write(self, film: OpenFilm, write: Callable[[str], object]) -> bool:
         if not self._has_reader() or not self.save_typing():
             return False
-        return self._attempt(film.entry, lambda: write(self._state.reader))
-
-    def _attempt(self, entry: Entry, write: Callable[[], object]) -> bool:
-        try:
-            write()
-        except (InputError, RefusedFilm, OSError) as error:
-            self.problem = tr("Not saved. {cause}").format(cause=explain_failure(error))
-            self._state.warn_of_register(self.problem, TOPIC)
-            return False
-        self._state.warnings.clear(TOPIC)
-        self.saved.emit(entry)
-        return True
+        return self.saving.attempt(film.entry, lambda: write(self._state.reader))
 
     def _save(self, film: OpenFilm, reader: str, change: Change) -> str:
         """Returns the film's ID. The change is made to the read as it is stored now, by any window."""
         entry = film.entry
+        if film.loaded.digest not in ("", entry.digest):  # the file has since been loaded as another film
+            raise InputError(tr("The file has changed or gone since it was opened. Open it again."))
         case = entry.register.film(entry.film_id) if entry.film_id else None
         before = case.film.read_by(reader) if case else Read(reader)
-        after = change(replace(film.named(before), measurements=self._measuring.stored(film)))
+        measurements = self._measuring.stored(film)
+        if measurements is None or before.signed:
+            measurements = before.measurements
+        after = change(replace(film.named(before), measurements=measurements))
         if after == before:
             return entry.film_id
         film_id = case.film.id if case else self._register(film)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from tbreader.app.events import Event
@@ -15,9 +16,7 @@ from tbreader.app.review.reading import Reading
 from tbreader.app.review.timeline import Moment, earlier_film, timeline_of
 from tbreader.app.review.worklist import Filter, Scope, Worklist
 from tbreader.app.state import AppState
-from tbreader.app.tasks import explain_failure
-from tbreader.common.errors import InputError
-from tbreader.register.database import RegisterError
+from tbreader.register.database import RegisterError, impatient
 from tbreader.register.reads import Impression
 
 PREFETCHED = 2
@@ -34,7 +33,7 @@ class ReviewSession:
         self.catalogue = Catalogue(state)
         self.blinding = Blinding(state)
         self.worklist = Worklist(state, self.catalogue, self.blinding)
-        self.measuring = Measuring()
+        self.measuring = Measuring(state.warnings)
         self.reading = Reading(state, self.blinding, self.measuring, ask_reader)
         self.current: OpenFilm | None = None
         self.beside: OpenFilm | None = None
@@ -45,7 +44,7 @@ class ReviewSession:
         state.preferences_changed.connect(self._settings_changed)
         state.profile_changed.connect(self.refresh)
         state.register_changed.connect(self._register_changed)
-        self.reading.saved.connect(self._saved)
+        self.reading.saving.changed.connect(self._saved)
         self.worklist.changed.connect(self._listed)
 
     @property
@@ -69,8 +68,9 @@ class ReviewSession:
     def leave(self) -> None:
         """Review is going off screen."""
         self._is_on_screen = False
-        self.reading.save_typing()
-        self.blinding.store()
+        self.reading.save_all()
+        with impatient():
+            self.blinding.store()
 
     def open(self, paths: list[Path]) -> None:
         """Lists the films of these files and folders, and shows the first."""
@@ -126,11 +126,10 @@ class ReviewSession:
         film = self.current
         assessment = film.loaded.assessment(self.state.profile) if film else None
         if film and film.case and assessment:
-            try:
-                film.entry.register.films.record_assessment(film.case.film.id, assessment, replace=True)
-            except InputError as error:
-                self.state.warnings.show(explain_failure(error))
-            self._saved(film.entry)
+            record = film.entry.register.films.record_assessment
+            self.reading.saving.attempt(
+                film.entry, partial(record, film.case.film.id, assessment, replace=True)
+            )
 
     def refresh(self) -> None:
         """Reads the films on screen from the loader and the register again."""

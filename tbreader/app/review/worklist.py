@@ -5,13 +5,12 @@ from datetime import date
 from enum import Enum, IntEnum
 from typing import Any, NamedTuple
 
-from tbreader.app.clinic.upkeep import REGISTER_TOPIC
 from tbreader.app.events import Event
 from tbreader.app.refreshing import Refresher
 from tbreader.app.review.blinding import Blinding
 from tbreader.app.review.catalogue import Catalogue
 from tbreader.app.review.entries import Entry
-from tbreader.app.state import AppState
+from tbreader.app.state import REGISTER_TOPIC, AppState
 from tbreader.common.language import mark
 from tbreader.common.text import folded
 from tbreader.register.summary import FilmSummary
@@ -74,7 +73,7 @@ class Worklist:
         self._state, self._catalogue, self._blinding = state, catalogue, blinding
         self._registered: list[Entry] = []
         self._fetcher = Refresher[Fetched](state.tasks, self._fetched, self._fetch_failed)
-        self._is_arranging_due = self._is_fetch_due = False
+        self._is_arranging_due = self._is_fetch_due = self._has_failed = False
         catalogue.changed.connect(self.arrange_soon)
 
     @property
@@ -144,13 +143,16 @@ class Worklist:
         self.arrange()
 
     def _fetched(self, found: Fetched) -> None:
+        if self._has_failed:
+            self._state.warnings.clear(REGISTER_TOPIC)
+        self._has_failed = False
         not_looked_up_since = [entry for entry, summary in found.asked.items() if entry.summary is summary]
         self._catalogue.update(not_looked_up_since, found.answers)
         self._registered = [self._catalogue.registered(summary) for summary in found.listed]
         self.arrange()
 
     def _fetch_failed(self, reason: str) -> None:
-        self._registered = []
+        self._registered, self._has_failed = [], True
         self._state.warn_of_register(reason, REGISTER_TOPIC)
         self.arrange()
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import (
     QLineEdit,
@@ -21,15 +21,13 @@ from tbreader.app.preferences import Preferences
 from tbreader.app.state import AppState
 from tbreader.common.language import tr
 from tbreader.gui import theme
-from tbreader.gui.widgets import button, column
+from tbreader.gui.widgets import Index, button, column
 
 WIDTH = 300
 LINE_HEIGHT = 17
 PADDING = 5
 STRIPE_WIDTH = 5
 ROW_ROLE = Qt.ItemDataRole.UserRole
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 class _RowPainter(QStyledItemDelegate):

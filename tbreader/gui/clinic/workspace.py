@@ -102,6 +102,7 @@ class Triage(Workspace):
         unregistered = tr("Not every film is registered yet. Close anyway?")
         if self._opener.has_unregistered and not confirmed(self, unregistered):
             return False
+        self._seen.flush()
         unsaved = tr("Some changes could not be saved. Close anyway, and lose them?")
         return self.desk.edits.flush() or confirmed(self, unsaved)
 

@@ -12,7 +12,6 @@ Align = Qt.AlignmentFlag
 ROW_LINES = 1.35  # a row's height, in lines of text
 NUMBER_LINES = 2.6  # the width of its number
 TITLE_SHARE = 0.58  # of its width
-SELECTED = "#24476b"
 KEY_DIRECTIONS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
@@ -66,7 +65,7 @@ class SubscoreRows(QWidget):
         number_width = NUMBER_LINES * self.fontMetrics().height()
         for index, row in enumerate(self.rows):
             if row.key == self._selected:
-                painter.fillRect(self.row_box(index), QColor(SELECTED))
+                painter.fillRect(self.row_box(index), QColor(theme.SELECTED))
             box = self.row_box(index).adjusted(3, 0, -3, 0)
             title_width = box.width() * TITLE_SHARE if row.rank else box.width() - number_width
             title = self.fontMetrics().elidedText(

@@ -12,8 +12,7 @@ from tbreader.engine.scoring.calibration_needs import SENSITIVITIES
 from tbreader.engine.scoring.combination import RULES
 from tbreader.engine.scoring.profile_files import LONGEST_NAME, Aim, dated_name
 from tbreader.engine.scoring.profiles import Listed
-from tbreader.gui.dialogs import file_to_open
-from tbreader.gui.programme.lab_dialog import TABLE_FILES
+from tbreader.gui.dialogs import TABLE_FILES, file_to_open
 from tbreader.gui.programme.table import Table
 from tbreader.gui.widgets import button, choice, column, label, panel, row, say, scrolling, tick
 

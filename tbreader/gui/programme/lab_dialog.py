@@ -12,14 +12,13 @@ from tbreader.common.messages import Message
 from tbreader.exchange.lab_dates import DateOrder
 from tbreader.exchange.lab_import import Match, Plan
 from tbreader.exchange.lab_sheet import LabRow
-from tbreader.gui.dialogs import file_to_open
+from tbreader.gui.dialogs import TABLE_FILES, file_to_open
 from tbreader.gui.programme.table import Rows, Table
 from tbreader.gui.widgets import button, column, label, row, say
 from tbreader.reports.words import care_words, date_words
 
 SIZE = (1100, 600)
 HIDDEN = "•••"
-TABLE_FILES = "*.xlsx *.xls *.ods *.csv *.tsv *.txt"
 
 
 class LabSheetDialog(QDialog):

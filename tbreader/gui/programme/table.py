@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-Index = QModelIndex | QPersistentModelIndex
+from tbreader.gui.widgets import Index
+
 Rows = Sequence[Sequence[object]]
 ROWS_MEASURED = 100  # to size the columns
 ROW_PADDING, CELL_PADDING = 9, 6

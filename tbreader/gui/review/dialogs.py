@@ -42,7 +42,7 @@ class AddendumDialog(FormDialog):
         if not self._reading.add_addendum(
             self._film, text, self._impressions[self.impression.currentIndex()]
         ):
-            raise InputError(self._reading.problem)
+            raise InputError(self._reading.saving.problem)
 
 
 class SettleDialog(FormDialog):
@@ -65,4 +65,4 @@ class SettleDialog(FormDialog):
             raise InputError(tr("Choose the label that stands"))
         chosen = list(Label)[self.label.currentIndex()]
         if not self._reading.settle(self._film, chosen, self.note.toPlainText()):
-            raise InputError(self._reading.problem)
+            raise InputError(self._reading.saving.problem)

@@ -135,7 +135,7 @@ class FindingsPanel(QWidget):
         return words.joined(
             wording.tally_words(film.items) if film.items else wording.no_findings_words(film),
             words.timika_words(timika).rstrip(".") if timika else "",
-            *map(words.measurement_words, self._session.measuring.stored(film)),
+            *map(words.measurement_words, self._session.measuring.stored(film) or film.read.measurements),
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 LONGEST_NOTE = 2000
@@ -51,10 +51,14 @@ class TextBox(QPlainTextEdit):
         return self.minimumSize()
 
     def show_text(self, text: str) -> None:
-        """Text that is being typed is left alone."""
-        if not self.hasFocus() and text != self.toPlainText():
+        """While it is being typed in, only a change of the words replaces them, as after a correction."""
+        shown = self.toPlainText()
+        is_in_hand = self.hasFocus() and shown.strip() in ("", text.strip())
+        if text != shown and not is_in_hand:
             self._is_showing = True
             self.setPlainText(text)
+            if self.hasFocus():
+                self.moveCursor(QTextCursor.MoveOperation.End)
             self._is_showing = False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,6 +1,6 @@
 """The worklist's rows as Qt's table takes them."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 
 from tbreader.app.review import wording
@@ -9,9 +9,8 @@ from tbreader.app.review.session import ReviewSession
 from tbreader.app.review.worklist import Column
 from tbreader.common.language import mark, tr
 from tbreader.gui import theme
+from tbreader.gui.widgets import Index
 from tbreader.register.verdicts import Verdict
-
-Index = QModelIndex | QPersistentModelIndex
 
 ROOT = QModelIndex()
 TITLES = {

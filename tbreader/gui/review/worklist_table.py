@@ -8,9 +8,10 @@ from tbreader.app.review.entries import Entry
 from tbreader.app.review.session import ReviewSession
 from tbreader.app.review.worklist import Column
 from tbreader.common.language import tr
-from tbreader.gui.review.worklist_model import TITLES, Index, WorklistModel
+from tbreader.gui import theme
+from tbreader.gui.review.worklist_model import TITLES, WorklistModel
+from tbreader.gui.widgets import Index
 
-SELECTION = QColor("#24476b")
 PADDING = 3
 MOST_LINES = 5
 ROW_HEIGHT = 23
@@ -35,7 +36,7 @@ class WrappingCell(QStyledItemDelegate):
         painter.save()
         painter.setClipRect(cell)
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(cell, SELECTION)
+            painter.fillRect(cell, QColor(theme.SELECTED))
         painter.setPen(index.data(Qt.ItemDataRole.ForegroundRole))
         painter.drawText(QRectF(cell).adjusted(PADDING, PADDING, -PADDING, 0), index.data(), self._wrapping)
         painter.restore()

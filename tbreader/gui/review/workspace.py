@@ -1,5 +1,6 @@
 """A radiologist, hundreds of films, all by keyboard."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -84,8 +85,11 @@ class Review(Workspace):
         self._set_full_screen(False)
         self.session.leave()
 
+    def when_stored(self, then: Callable[[], object]) -> None:
+        if self.session.reading.save_all():
+            then()
+
     def shown_result(self) -> ShownResult | None:
-        self.session.reading.save_typing()
         film = self.session.current
         if film and film.report and film.assessment and film.entry.source and film.loaded.finished:
             return ShownResult(film.report, film.loaded, film.entry.source.path)
@@ -98,6 +102,9 @@ class Review(Workspace):
         return self.session.is_busy
 
     def may_close(self) -> bool:
+        self.session.blinding.store()
+        if self.session.reading.saving.is_holding:
+            return confirmed(self, tr("Some changes could not be saved. Close anyway, and lose them?"))
         if not self.session.reading.has_unsaved_text:
             return True
         return confirmed(self, tr("Text that you typed about a film is not saved. Close, and lose it?"))

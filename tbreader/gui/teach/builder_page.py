@@ -13,9 +13,9 @@ from tbreader.app.viewing.drawing import Drawing, Style
 from tbreader.app.viewing.tools import Tool
 from tbreader.common.errors import InputError
 from tbreader.common.language import tr
-from tbreader.gui.dialogs import ask_text, confirmed, file_to_open, file_to_save, files_to_open
+from tbreader.gui.dialogs import TABLE_FILES, ask_text, confirmed, file_to_open, file_to_save, files_to_open
 from tbreader.gui.teach.case_viewer import CaseViewer
-from tbreader.gui.teach.page import TABLES, Page, side_by_side
+from tbreader.gui.teach.page import Page, side_by_side
 from tbreader.gui.widgets import button, choice, column, label, panel, row, say
 
 ANSWERS = (None, *Call)
@@ -97,7 +97,7 @@ class BuilderPage(Page):
             self.builder.add_files(paths)
 
     def _pick_table(self) -> None:
-        if path := file_to_open(self, tr("Choose a table of labelled films"), TABLES):
+        if path := file_to_open(self, tr("Choose a table of labelled films"), TABLE_FILES):
             self.builder.add_labelled(path)
 
     def _finish(self, then: Callable[[CaseSet], object]) -> None:

@@ -5,8 +5,6 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 from tbreader.app.state import AppState
 from tbreader.gui.widgets import row
 
-TABLES = "*.csv *.tsv *.txt *.xlsx"  # the tables of labels that can be opened
-
 
 class Page(QWidget):
     """It is built when its tab is first opened."""

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from tbreader.app.state import AppState
 from tbreader.app.teach.population import PopulationLab
 from tbreader.common.language import tr
-from tbreader.gui.dialogs import file_to_open, folder_to_open
+from tbreader.gui.dialogs import TABLE_FILES, file_to_open, folder_to_open
 from tbreader.gui.teach.more import More
 from tbreader.gui.teach.outcomes import Outcomes
-from tbreader.gui.teach.page import TABLES, Page, side_by_side
+from tbreader.gui.teach.page import Page, side_by_side
 from tbreader.gui.teach.score_charts import Hills, Roc
 from tbreader.gui.widgets import button, column, label, panel, row, say
 
@@ -71,7 +71,7 @@ class PopulationPage(Page):
         self.labels_chosen.emit(path)
 
     def _pick_table(self) -> None:
-        if path := file_to_open(self, tr("Choose a table of labelled films"), TABLES):
+        if path := file_to_open(self, tr("Choose a table of labelled films"), TABLE_FILES):
             self.load(path)
 
     def _pick_folder(self) -> None:

@@ -232,11 +232,15 @@ def test_the_demo_stays_out_of_the_register(start):
     assert people(clinic) == 0 and not clinic.register.store.film_files()
 
 
-def test_a_result_counts_as_seen_by_this_reader_alone(start, patient):
+@pytest.mark.parametrize("at_desk", [True, False])
+def test_a_result_counts_as_seen_by_this_reader_alone(start, patient, at_desk):
     clinic = start()
     clinic.open(patient())
     seen, film_id = Seen(clinic.state), clinic.desk.film_id
-    seen.opened(film_id)
+    if at_desk:
+        seen.opened(film_id)
+    else:
+        seen.listed([film_id])
     clinic.state.set_preferences(reader="Nurse Example", reader_confirmed=True)
     clinic.tasks.finish()
     film = clinic.register.film(film_id).film

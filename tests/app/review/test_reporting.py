@@ -111,7 +111,7 @@ def test_normal_never_stands_beside_a_confirmed_lesion(desk):
     desk.correcting.confirm()
     assert desk.stored_read().label is None and desk.film.report.answer.verdict is Verdict.ABNORMAL
     assert not desk.session.reading.choose_impression(desk.film, Impression.NORMAL)
-    assert "confirmed a finding" in desk.session.reading.problem
+    assert "confirmed a finding" in desk.session.reading.saving.problem
 
 
 def test_normal_is_not_drafted_for_a_flagged_film_or_a_blind_reader(desk, unflagged):
@@ -123,6 +123,21 @@ def test_normal_is_not_drafted_for_a_flagged_film_or_a_blind_reader(desk, unflag
     for entry in blind.session.worklist.rows:
         blind.show(entry)
         assert draft(blind).impression is None and draft(blind).findings_text == ""
+
+
+@pytest.mark.parametrize("details", [{"age": 4}, {"age_unreadable": True}])
+def test_normal_is_not_drafted_for_someone_who_may_be_a_child(unflagged, details):
+    Register().people.set_details(unflagged.id, **details)
+    desk = open_desk()
+    assert draft(desk).impression is None and not desk.session.reading.sign(desk.film)
+
+
+def test_a_reworded_recommendation_keeps_up_with_the_impression(unflagged):
+    desk = open_desk()
+    desk.session.reading.type(desk.film, "recommendation", f"{draft(desk).recommendation} Phone me.")
+    desk.session.answer(Impression.ACTIVE_TB)
+    expected = drafting.RECOMMENDATIONS[Impression.ACTIVE_TB]
+    assert desk.stored_read().recommendation == f"{expected} Phone me."
 
 
 def test_a_readers_tb_outranks_an_unflagged_film(unflagged):

@@ -57,8 +57,7 @@ def test_nothing_is_read_without_a_name(folder):
 
 
 def test_a_film_that_is_still_opening_takes_no_label(flagged, unflagged):
-    desk = open_desk()
-    desk.state.loader.forget([entry.source for entry in desk.session.worklist.rows])
+    desk = open_desk(paused=True)  # so that the next film is not loaded ahead
     desk.session.select(desk.session.worklist.rows[1])
     desk.session.answer(Impression.NORMAL)
     assert [film.labels for film in registered()] == [(), ()]
@@ -77,7 +76,7 @@ def test_a_read_never_lands_on_a_film_saved_over_the_one_shown(folder, chest):
     desk = open_desk(folder / "a.dcm")
     write_film(folder / "a.dcm", chest[1:], "Another^Person", "99")
     desk.session.answer(Impression.NORMAL)
-    assert registered() == [] and "has changed" in desk.session.reading.problem
+    assert registered() == [] and "has changed" in desk.session.reading.saving.problem
 
 
 def test_text_that_cannot_be_saved_is_handed_back_and_holds_up_no_other_read(folder):

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QMessageBo
 
 from tbreader.app.preferences import load_preferences, save_preferences
 from tbreader.common import language
-from tbreader.gui.dialogs import FormDialog, ensure_reader
+from tbreader.gui.dialogs import FormDialog
 from tbreader.gui.launch import Launcher
 from tbreader.register.care import LabResult, Result, Rifampicin
 from tbreader.register.register import Register
@@ -221,8 +221,8 @@ def test_help_lists_the_keys(open_window):
 
 def test_the_readers_name_is_asked_once_and_stays_in_view(open_window):
     window = open_window()
-    Nurse(window).with_dialogs(lambda: ensure_reader(window, window.state), typing("Dr Example"))
-    assert ensure_reader(window, window.state)
+    Nurse(window).with_dialogs(window.reader.click, typing("Dr Example"))
+    assert window.state.reader == "Dr Example"
     assert "Dr Example" in open_window().reader.text()
 
 

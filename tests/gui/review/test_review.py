@@ -54,6 +54,21 @@ def texts_on_screen(window):
     return str([texts, *(cells(window, column) for column in Column)])
 
 
+def test_a_report_that_is_being_edited_follows_a_correction_by_mouse(window, registered):
+    review = window.workspace
+    box = review.report.texts["findings_text"]
+    press("]")
+    press("W")
+    box.moveCursor(box.textCursor().MoveOperation.End)
+    type_text(" ")
+    review.findings.reject.trigger()
+    assert box.hasFocus() and "Cavity" not in box.toPlainText()
+    type_text("Rotated")
+    press("Esc")
+    text = read_of(registered[0]).findings_text
+    assert "Cavity" not in text and text.endswith("Rotated")
+
+
 def test_from_a_name_to_a_signed_report_by_keyboard(open_window, registered, tmp_path):
     window = open_window("review")
     reader = Nurse(window)
