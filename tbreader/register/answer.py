@@ -71,6 +71,8 @@ def concern_of(
     """What one film shows. Readers outrank the model, and the most worried reader counts."""
     labels = _standing_labels(reads, settlement)
     flagged = assessment is not None and assessment.flagged
+    if settlement is None and any(read.has_disease and not read.label for read in reads):
+        return Concern.TB  # a lesion was marked, and its reader has not yet said that it is harmless
     if not labels:
         return Concern.TB if flagged else Concern.NONE
     if Label.TB in labels or (flagged and len(labels) > 1):  # readers who disagree do not outrank it

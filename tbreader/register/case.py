@@ -51,11 +51,6 @@ class Person:
         """One of this person's films."""
         return Case(next(film for film in self.films if film.id == film_id), self)
 
-    def earlier_than(self, film: FilmRecord) -> FilmRecord | None:
-        """The film before this one."""
-        position = [other.id for other in self.films].index(film.id)
-        return self.films[position - 1] if position else None
-
     def timeline(self) -> list[tuple[date, FilmRecord | Care]]:
         """Films and care together, oldest first."""
         entries: list[FilmRecord | Care] = [*self.films, *self.care]

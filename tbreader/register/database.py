@@ -4,6 +4,7 @@ import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import msgspec
@@ -14,6 +15,7 @@ from tbreader.common.messages import Message
 
 FORMAT = 2  # format 1 was records.sqlite
 BUSY_SECONDS = 5
+IMPATIENT_SECONDS = 0.2
 SCHEMA = (
     # The history. Everything that travels in a pack is in these two tables.
     "CREATE TABLE events (id TEXT UNIQUE, film TEXT, clock INTEGER, shown_to TEXT, body BLOB)",
@@ -53,6 +55,7 @@ SCHEMA = (
     f"PRAGMA user_version = {FORMAT}",
 )
 _PRIMARY_CODE = 0xFF  # the low byte of an extended result code
+_is_impatient = ContextVar("is_impatient", default=False)
 
 
 class RegisterError(InputError):
@@ -93,12 +96,23 @@ def named_failures() -> Iterator[None]:
 
 
 @contextmanager
+def impatient() -> Iterator[None]:
+    """For a thread that must not stall: inside the block, a locked register soon raises RegisterError."""
+    token = _is_impatient.set(True)
+    try:
+        yield
+    finally:
+        _is_impatient.reset(token)
+
+
+@contextmanager
 def connect(path: Path) -> Iterator[sqlite3.Connection]:
     """A connection of the caller's own, so that threads and windows can share the file. It creates none."""
     address = f"{path.absolute().as_uri()}?mode=rw"
+    patience = IMPATIENT_SECONDS if _is_impatient.get() else BUSY_SECONDS
     with (
         named_failures(),
-        closing(sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True)) as database,
+        closing(sqlite3.connect(address, patience, isolation_level=None, uri=True)) as database,
     ):
         database.execute("PRAGMA synchronous = FULL")
         database.execute("PRAGMA secure_delete = ON")

@@ -25,6 +25,7 @@ def finish_erasing(store: Store) -> None:
         gone = "SELECT subject FROM deletions WHERE subject NOT IN (SELECT id FROM films)"
         for (subject,) in journal.database.execute(gone):
             store.film_file(subject).unlink(missing_ok=True)
+            (store.measurement_folder / subject).unlink(missing_ok=True)
         deletions = {body for (body,) in journal.database.execute("SELECT body FROM deletions")}
     if deletions:
         for backup in store.backup_files():

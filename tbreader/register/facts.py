@@ -5,7 +5,6 @@ from enum import IntEnum
 import msgspec
 
 from tbreader.common.messages import Message
-from tbreader.films.film import Identity
 from tbreader.register.care import Care
 from tbreader.register.reads import Read, Settlement
 from tbreader.register.records import Tick
@@ -33,12 +32,3 @@ class Facts(msgspec.Struct, frozen=True):
 def youngest(*ages: float | None) -> float | None:
     """Where ages disagree, the youngest is the safest."""
     return min((age for age in ages if age is not None), default=None)
-
-
-def facts_of_header(identity: Identity, age: float | None = None, doubts: tuple[Message, ...] = ()) -> Facts:
-    """The facts about a film that is in no register. `age` is one that the user gave."""
-    return Facts(
-        age=youngest(identity.age, age),
-        age_unreadable=bool(identity.unreadable_age) and age is None,
-        doubts=doubts,
-    )

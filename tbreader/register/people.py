@@ -14,7 +14,7 @@ from tbreader.register.candidates import candidates_for
 from tbreader.register.case import NO_DETAILS, Case, Person
 from tbreader.register.erasing import erase_traces
 from tbreader.register.events import DetailsTyped, IdentityConfirmed, KeptApart, Moved, Ticked
-from tbreader.register.ids import new_id
+from tbreader.register.ids import is_id, new_id
 from tbreader.register.journal import Journal
 from tbreader.register.loading import existing_person
 from tbreader.register.matching import id_key
@@ -126,6 +126,7 @@ class People:
         with self._store.writing() as journal:
             subjects = journal.database.execute("SELECT DISTINCT film FROM events")
             loose = [file.name for file in self._store.film_files()]
+            loose += [file.name for file in self._store.measurement_folder.glob("*") if is_id(file.name)]
             journal.delete([*(subject for (subject,) in subjects.fetchall()), *loose], local=True)
         erase_traces(self._store)
 

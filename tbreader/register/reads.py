@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
-from tbreader.engine.findings.finding import Finding, Outline
+from tbreader.engine.findings.finding import Finding, Kind, Outline
 
 
 class Label(StrEnum):
@@ -107,6 +107,12 @@ class Read(msgspec.Struct, frozen=True):
     def has_content(self) -> bool:
         """False once everything in it has been undone."""
         return self != Read(self.reader, blind=self.blind, time=self.time)
+
+    @property
+    def has_disease(self) -> bool:
+        """Whether the reader stands by a finding that is more than a button or a chain."""
+        lesions = [opinion for opinion in self.opinions if opinion.finding.kind is not Kind.OBJECT]
+        return any(mark.action is not Action.REJECTED for mark in (*lesions, *self.outlines))
 
 
 class Settlement(msgspec.Struct, frozen=True):

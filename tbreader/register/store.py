@@ -25,6 +25,7 @@ class Store:
         self.author = author
         self.path = folder / "register.sqlite"
         self.film_folder = folder / "films"
+        self.measurement_folder = folder / "measurements"  # a file a film, named by its ID
         self.backup_folder = folder / "backups"
         self.aside_folder = self.backup_folder / "set-aside"  # damaged registers, and format 1 once migrated
         self._upgrade = upgrade

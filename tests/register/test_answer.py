@@ -10,9 +10,10 @@ from tbreader.common.codes import FilmCode, PictureCode, ReasonCode, RegisterCod
 from tbreader.films.film import Identity
 from tbreader.register.answer import answer
 from tbreader.register.care import LabResult, Referral, Result, Rifampicin, SampleSent, TreatmentStart
-from tbreader.register.facts import Concern, Facts, facts_of_header
-from tbreader.register.reads import Impression, Label, Quality, Read, Settlement
-from tbreader.register.records import Tick
+from tbreader.register.case import unregistered_case
+from tbreader.register.facts import Concern, Facts
+from tbreader.register.reads import Action, CavityOutline, Impression, Label, Quality, Read, Settlement
+from tbreader.register.records import Details, Tick
 from tbreader.register.verdicts import Step, Verdict
 
 ABNORMAL, NO_SIGNS, CLINICIAN, UNREADABLE = Verdict
@@ -27,6 +28,14 @@ POSITIVE, TRACE, NEGATIVE, INVALID = (LabResult(DAY, result) for result in Resul
 LOCKED = (RegisterCode.LOCKED(),)
 SETTLED_NORMAL = Settlement("d", Label.NORMAL, "", datetime(2026, 3, 1, tzinfo=UTC))
 TESTED_FOR = [tick for tick in Tick if tick is not Tick.EARLIER_TB]
+RING = ((0.0, 0.0), (9.0, 0.0), (9.0, 9.0))
+MARKED = Read("e", outlines=(CavityOutline("1", Action.ADDED, RING),))
+DISMISSED = Read("e", outlines=(CavityOutline("1", Action.REJECTED, RING),))
+
+
+def facts_of(header, age=None):
+    return unregistered_case(header, CLEAR, Details(age=age)).facts
+
 
 TABLE = [
     (CLEAR, Facts(age=40), NO_SIGNS, Step.NONE),
@@ -46,9 +55,9 @@ TABLE = [
     (CLEAR, Facts(age=40, age_unreadable=True), CLINICIAN, Step.CHECK_DETAILS),
     (CHILDLIKE, Facts(), CLINICIAN, Step.CHECK_DETAILS),
     (CHILDLIKE, Facts(age=30), NO_SIGNS, Step.NONE),
-    (CLEAR, facts_of_header(Identity(age=9), age=40), CLINICIAN, Step.CLINICIAN),
-    (CLEAR, facts_of_header(Identity(unreadable_age="?")), CLINICIAN, Step.CHECK_DETAILS),
-    (CLEAR, facts_of_header(Identity(unreadable_age="?"), age=40), NO_SIGNS, Step.NONE),
+    (CLEAR, facts_of(Identity(age=9), age=40), CLINICIAN, Step.CLINICIAN),
+    (CLEAR, facts_of(Identity(unreadable_age="?")), CLINICIAN, Step.CHECK_DETAILS),
+    (CLEAR, facts_of(Identity(unreadable_age="?"), age=40), NO_SIGNS, Step.NONE),
     # Symptoms and risks.
     *((CLEAR, Facts(ticks=frozenset({tick}), reads=(NORMAL,)), CLINICIAN, Step.TEST) for tick in TESTED_FOR),
     (CLEAR, Facts(ticks=frozenset({Tick.EARLIER_TB})), NO_SIGNS, Step.NONE),
@@ -67,6 +76,10 @@ TABLE = [
     (CLEAR, Facts(reads=(NORMAL, TB), settlement=SETTLED_NORMAL), NO_SIGNS, Step.NONE),
     (CLEAR, Facts(reads=(replace(NORMAL, quality=Quality.INADEQUATE),)), CLINICIAN, Step.RETAKE),
     (FLAGGED, Facts(reads=(replace(NORMAL, quality=Quality.INADEQUATE),)), ABNORMAL, Step.TEST),
+    (CLEAR, Facts(reads=(MARKED,)), ABNORMAL, Step.TEST),
+    (CLEAR, Facts(reads=(NORMAL, MARKED)), ABNORMAL, Step.TEST),
+    (CLEAR, Facts(reads=(replace(MARKED, label=Label.OTHER),)), ABNORMAL, Step.FOLLOW_UP),
+    (CLEAR, Facts(reads=(DISMISSED,)), NO_SIGNS, Step.NONE),
     # The records.
     (CLEAR, Facts(other_films=Concern.TB), CLINICIAN, Step.TEST),
     (CLEAR, Facts(doubts=LOCKED), CLINICIAN, Step.CLINICIAN),

@@ -23,7 +23,7 @@ def test_films_whose_id_name_and_birth_date_agree_are_one_person(register):
     first = arrive(register, *ZOE)
     second = arrive(register, "ZOE EXEMPLE", "a7", "19800102", taken="20250301")
     assert second.person.id == first.person.id
-    assert second.person.earlier_than(first.film).id == second.film.id
+    assert [film.id for film in second.person.films] == [second.film.id, first.film.id]
     assert (first.details.age, second.details.age, register.lists.matches()) == (46, 45, [])
 
 
