@@ -8,6 +8,7 @@ from pathlib import Path
 from tbreader.cli import results, summary
 from tbreader.common.errors import InputError
 from tbreader.register.backups import back_up_daily, list_backups, restore
+from tbreader.register.container import is_pack
 from tbreader.register.packs import export_pack, import_pack
 from tbreader.register.register import Register
 from tbreader.register.summary import FilmSummary
@@ -56,6 +57,8 @@ def _list(register: Register, options: Namespace) -> int:
 
 
 def _export(register: Register, options: Namespace) -> int:
+    if options.pack.is_file() and options.pack.stat().st_size and not is_pack(options.pack):
+        raise InputError(f"{options.pack} exists and is not a pack. Choose another name.")
     counts = export_pack(register, options.pack, _passphrase(options.passphrase_file))
     protection = "encrypted" if options.passphrase_file else "not encrypted"
     print(f"Films: {counts.films}. Written to {options.pack}, {protection}.")
@@ -99,7 +102,8 @@ def _print_headings(options: Namespace) -> None:
 
 
 def _print_film(film: FilmSummary, options: Namespace) -> None:
-    print(json.dumps(_as_json(film)) if options.json else _as_line(film))
+    origin = {"film": film.id, "file": film.file_name} if options.action == "add" else {}
+    print(json.dumps(_as_json(film) | origin) if options.json else _as_line(film))
 
 
 def _as_json(film: FilmSummary) -> dict[str, object]:
@@ -114,8 +118,6 @@ def _as_json(film: FilmSummary) -> dict[str, object]:
         "reads": [{"reader": read.reader, "label": read.label, "note": read.note} for read in film.labels],
         "test": film.test,
         "next_step": film.step,
-        "film": film.id,
-        "file": film.file_name,
     }
 
 

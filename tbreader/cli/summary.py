@@ -3,6 +3,7 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 
@@ -13,6 +14,13 @@ def _date(text: str) -> date:
         raise ArgumentTypeError(f"'{text}' is not a date. Write it year first, as in 2024-05-31") from error
 
 
+def _file_ending(suffix: str, text: str) -> Path:
+    """The ending keeps a slip of the hand from replacing a film or a lab's CSV file."""
+    if Path(text).suffix.lower() != suffix:
+        raise ArgumentTypeError(f"the name must end in {suffix}")
+    return Path(text)
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     """Every command imports this module to parse its options, so `run` loads the rest."""
     parser.add_argument(
@@ -20,8 +28,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--to", dest="end", type=_date, metavar="YYYY-MM-DD", help="the last day, included")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.add_argument("--pdf", type=Path, metavar="OUT", help="save it as a PDF, with its chart")
-    parser.add_argument("--xlsx", type=Path, metavar="OUT", help="save it for Excel")
+    parser.add_argument(
+        "--pdf", type=partial(_file_ending, ".pdf"), metavar="OUT", help="save it as a PDF, with its chart"
+    )
+    parser.add_argument(
+        "--xlsx", type=partial(_file_ending, ".xlsx"), metavar="OUT", help="save it for Excel"
+    )
 
 
 def run(options: Namespace) -> int:

@@ -66,13 +66,19 @@ class Cascade:
         return round(self.screened / self.confirmed, 1) if self.confirmed else None
 
 
+def _is_nobodys(film: FilmSummary) -> bool:
+    """A refused file with nothing entered on it, such as a stray document, shows no person."""
+    is_known = film.name or film.patient_id or film.at_risk or film.test or film.treated_on
+    return film.verdict == Verdict.UNREADABLE and not is_known
+
+
 def journey_of(all_films: Sequence[FilmSummary], period: Period) -> Journey | None:
     """From one person's films, oldest first. None without a film in the period.
 
     A result or treatment counts whenever it came, unless it follows from a film outside the period.
     """
     films = [film for film in all_films if film.day in period]
-    if not films:
+    if all(map(_is_nobodys, films)):
         return None
     has_earlier = all_films[0].day < films[0].day
     later = next((film for film in all_films if film.day > films[-1].day), None)

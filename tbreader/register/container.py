@@ -24,6 +24,7 @@ HEADER, INDEX = "header.json", "index"
 SALT_BYTES, NONCE_BYTES, KEY_BYTES = 16, 12, 32
 SCRYPT_COST, SCRYPT_BLOCK = 2**17, 8  # OWASP's minimum
 MAX_HEADER_BYTES = 1000
+ZIP_NAME_AT = 30  # bytes into a ZIP file, where its first member is named
 MAX_MEMBER_BYTES = MAX_BYTES + 1000  # the largest film, sealed
 
 
@@ -136,6 +137,13 @@ def read_container(path: Path, kind: str, passphrase: str | None = None) -> Iter
         if header.salt and not passphrase:
             raise InputError(tr("This pack is encrypted. Give its passphrase."))
         yield ContainerReader(archive, _Seal(passphrase, header.salt) if passphrase and header.salt else None)
+
+
+def is_pack(path: Path) -> bool:
+    """Whether the file starts as a pack does, even if the rest of it is damaged."""
+    with path.open("rb") as stream:
+        start = stream.read(ZIP_NAME_AT + len(HEADER))
+    return start[ZIP_NAME_AT:] == HEADER.encode()
 
 
 def needs_passphrase(path: Path) -> bool:

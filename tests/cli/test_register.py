@@ -34,16 +34,27 @@ def test_add_scores_once_and_list_gives_a_line_a_film(run, chest, tmp_path):
     status, out, errors = run("add", tmp_path)
     assert (status, "Test, Ada" in out, "b.dcm" in errors) == (1, True, True)
     ada, junk = before = listed(run)
-    assert ada.keys() >= KEYS and UUID(ada["person"]) != UUID(junk["person"])
+    assert ada.keys() == KEYS and UUID(ada["person"]) != UUID(junk["person"])
     assert (ada["patient_id"], ada["age"], ada["taken"], ada["test"]) == ("007", 46, "2026-03-01", None)
     assert (ada["verdict"], ada["next_step"], junk["verdict"]) == ("abnormal", "test", "cannot read")
     assert run("add", tmp_path / "a.dcm")[0] == 0 and listed(run) == before
+    assert json.loads(run("summary", "--json")[1])["screened"] == 1  # the stray file is nobody
 
 
 def test_a_wrong_call_stores_nothing(run, tmp_path, data_folder):
     assert run("add", tmp_path / "mistyped")[0] == run("add", tmp_path)[0] == 2
     assert run("import", tmp_path / "absent")[0] == 2
     assert listed(run) == [] and not data_folder.exists()
+
+
+def test_a_mistyped_name_replaces_no_other_kind_of_file(run, tmp_path):
+    sheet, pack = tmp_path / "lab.csv", tmp_path / "pack"
+    sheet.write_text("Patient ID;Result")
+    assert [run("export", path)[0] for path in (sheet, pack, pack)] == [2, 0, 0]
+    for option in ("--pdf", "--xlsx"):
+        with pytest.raises(SystemExit):
+            run("summary", option, sheet)
+    assert sheet.read_text() == "Patient ID;Result"
 
 
 def test_an_encrypted_pack_carries_every_read(run, tmp_path, monkeypatch):
