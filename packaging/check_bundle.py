@@ -83,8 +83,9 @@ def check_films(bundle: Bundle) -> None:
     """Every transfer syntax and picture format scores as in the ordinary install, in JSON and CSV."""
     results = bundle.run_json("score", "films", "--csv", "scores.csv")
     for result, expected in zip(results, tbreader.score("films", profile="default"), strict=True):
-        assert result["flagged"], result
-        assert abs(result["score"] - expected["score"]) <= MOST_SCORE_DIFFERENCE, (result, expected)
+        assert result["flagged"], (result["file"], result["reason"])
+        assert result["model"] == expected["model"], "the bundle has other models than this clone"
+        assert abs(result["score"] - expected["score"]) <= MOST_SCORE_DIFFERENCE, result["file"]
     rows = csv.DictReader(Path("scores.csv").read_text("utf-8-sig").splitlines())
     assert len(list(rows)) == len(results) == len(os.listdir("films"))
     assert bundle.run_json("score", FILM, "--cavities", "published")[0]["flagged"]

@@ -12,7 +12,8 @@ X11_LIBRARIES="
   libxkbcommon-x11.so.0=libxkbcommon-x11-0 libxcb-cursor.so.0=libxcb-cursor0 libxcb-icccm.so.4=libxcb-icccm4
   libxcb-image.so.0=libxcb-image0 libxcb-keysyms.so.1=libxcb-keysyms1 libxcb-randr.so.0=libxcb-randr0
   libxcb-render-util.so.0=libxcb-render-util0 libxcb-shape.so.0=libxcb-shape0"
-FONT_LANGUAGES="ru=fonts-dejavu-core ar=fonts-dejavu-core hi=fonts-noto-core zh-cn=fonts-droid-fallback"
+# The code of one letter each of Cyrillic, Arabic, Devanagari and Chinese.
+FONT_LETTERS="0416=fonts-dejavu-core 0628=fonts-dejavu-core 0915=fonts-noto-core 4e2d=fonts-droid-fallback"
 BUNDLE_PROGRAMS="g++=g++ make=make strip=binutils xz=xz-utils icuinfo=icu-devtools"
 BUNDLE_FONT_FILES="
   dejavu/DejaVuSans.ttf=fonts-dejavu-core noto/NotoSansArabic-Regular.ttf=fonts-noto-core
@@ -29,7 +30,7 @@ has_program() { command -v "$1" >/dev/null; }
 
 has_library() { [[ "$(PATH="$PATH:/sbin:/usr/sbin" ldconfig -p 2>/dev/null)" == *"$1 "* ]]; }
 
-has_font() { has_program fc-list && [ -n "$(fc-list ":lang=$1" file)" ]; }
+has_font() { has_program fc-list && [ -n "$(fc-list ":charset=$1" file)" ]; }
 
 has_font_file() { [ -f "/usr/share/fonts/truetype/$1" ]; }
 
@@ -69,7 +70,7 @@ install_system_packages() {
 
 missing_fonts() {
   missing has_program fc-list=fontconfig
-  missing has_font $FONT_LANGUAGES
+  missing has_font $FONT_LETTERS
 }
 
 missing_for_bundle() {
