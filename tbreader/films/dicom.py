@@ -13,9 +13,18 @@ from tbreader.films.dicom_overlays import has_damaged_overlay, overlay_mask
 from tbreader.films.dicom_patient import identity
 from tbreader.films.dicom_pixels import Frame
 from tbreader.films.film import Film, FilmHeader, Reduction
+from tbreader.films.labels import marginal_labels
 from tbreader.films.picture import is_mostly_border
 
 MANUFACTURER = "tbreader"  # marks our own outputs
+OTHER_MODALITIES = (
+    "CT",
+    "MR",
+    "NM",
+    "PT",
+    "US",
+    "XC",
+)  # a CT scout or a camera's picture can pass for a film
 
 
 def read_dataset(content: bytes) -> Dataset:
@@ -60,12 +69,23 @@ def read_dicom(content: bytes, for_analysis: bool) -> Film:
         tinted=stored.tinted,
         mirrored=mirrored,
         overlay=None if for_analysis else overlay_mask(header, frame),
+        labels=marginal_labels(stored.values, tone.levels[0], tone.levels[-1], hidden),
         unit=unit_name(header),
-        doubts=(FilmCode.UNPROCESSED(),) if is_unprocessed(header) else (),
+        doubts=_doubts(header),
         notices=_notices(header),
         corrections=(FilmCode.MIRRORED(),) if mirrored else (),
         reduction=reduction,
     )
+
+
+def _doubts(header: Dataset) -> tuple[Message, ...]:
+    doubts = []
+    if is_unprocessed(header):
+        doubts.append(FilmCode.UNPROCESSED())
+    modality = text(header, "Modality").upper()
+    if modality in OTHER_MODALITIES:
+        doubts.append(FilmCode.OTHER_MODALITY(modality=modality))
+    return tuple(doubts)
 
 
 def _notices(header: Dataset) -> tuple[Message, ...]:

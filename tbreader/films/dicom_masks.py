@@ -9,9 +9,9 @@ from tbreader.common.geometry import fill
 from tbreader.films.dicom_header import geometry, number, numbers, words
 from tbreader.films.dicom_overlays import overlay_plane
 from tbreader.films.dicom_pixels import Stored
+from tbreader.films.levels import BLENDED_EDGE
 
 LEAST_OPEN_SHARE = 0.02  # a shutter that leaves less of the picture is a mistake
-BLENDED_EDGE = np.ones((3, 3), np.uint8)  # in a reduced picture, an edge reaches into its neighbours
 FURTHEST_VERTEX = 2**20
 WORD = 2**16
 

@@ -55,6 +55,7 @@ class Film:
     tinted: bool = False  # the file had a colour cast, which X-ray units do not give
     mirrored: bool = False  # the header says that the pixels are a mirror image of the usual view
     overlay: Mask | None = None  # the header's overlay planes, on `pixels`; for display only
+    labels: Mask | None = None  # burned-in labels, over the whole film at any size; shown but not analysed
     unit: str = ""  # the X-ray unit's name
     doubts: tuple[Message, ...] = ()
     notices: tuple[Message, ...] = ()

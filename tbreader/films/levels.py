@@ -10,6 +10,7 @@ CHEST_PERCENTILES = (2, 98)
 GREY_PERCENTILES = (0.5, 99.5)  # black and white
 # A film's own values lie within this many of the chest's ranges below it and above it.
 REACH_BELOW, REACH_ABOVE = 2.0, 1.25
+BLENDED_EDGE = np.ones((3, 3), np.uint8)  # in a reduced picture, an edge reaches into its neighbours
 
 
 def centre(pixels: Image) -> Image:

@@ -8,6 +8,7 @@ import numpy as np
 from tbreader.common.arrays import Array, Image, Points
 from tbreader.common.geometry import Box, resize
 from tbreader.films.film import Film
+from tbreader.films.labels import painted_out
 from tbreader.films.levels import GREY_PERCENTILES, centre, sparse
 
 WORKING_SIDE = 512  # the short side of the films that the models were trained on
@@ -185,6 +186,8 @@ def working_picture(film: Film, within: Box | None = None) -> Picture:
     the film's `size`, tells what was cut away.
     """
     picture = shrunk(film, SEARCH_SIDE)
+    if film.labels is not None:
+        picture = picture.showing(painted_out(picture.pixels, film.labels))
     if within:
         corners = np.array([[within.left, within.top], [within.right - 1, within.bottom - 1]])
         last = (picture.width - 1, picture.height - 1)

@@ -13,6 +13,7 @@ from tbreader.common.codes import FilmCode
 from tbreader.common.errors import RefusedFilm
 from tbreader.films.colour import Grey, grey_of_rgb, is_tinted
 from tbreader.films.film import Film, check_size
+from tbreader.films.labels import marginal_labels
 from tbreader.films.levels import film_range, finite, stretched
 
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP")
@@ -36,9 +37,10 @@ def read_raster(content: bytes) -> Film:
         check_size(*image.size)
         pixels, tinted = _deep_colour(image, content) if _is_deep_colour(image) else _grey(image)
     black, white = film_range(pixels)
+    labels = marginal_labels(pixels, black, white)
     if pixels.dtype.kind == "f":
-        return Film(stretched(pixels, black, white))
-    return Film(pixels.clip(round(black), round(white)), tinted=tinted)
+        return Film(stretched(pixels, black, white), labels=labels)
+    return Film(pixels.clip(round(black), round(white)), tinted=tinted, labels=labels)
 
 
 def _seek_film(image: ImageFile) -> None:

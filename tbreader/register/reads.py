@@ -111,8 +111,9 @@ class Read(msgspec.Struct, frozen=True):
     @property
     def has_disease(self) -> bool:
         """Whether the reader stands by a finding that is more than a button or a chain."""
-        lesions = [opinion for opinion in self.opinions if opinion.finding.kind is not Kind.OBJECT]
-        return any(mark.action is not Action.REJECTED for mark in (*lesions, *self.outlines))
+        actions = [opinion.action for opinion in self.opinions if opinion.finding.kind is not Kind.OBJECT]
+        actions += [outline.action for outline in self.outlines]
+        return any(action is not Action.REJECTED for action in actions)
 
 
 class Settlement(msgspec.Struct, frozen=True):

@@ -150,3 +150,8 @@ def test_an_untidy_date_of_the_film_does_not_age_a_child(dates):
 def test_a_film_dated_in_the_future_does_not_age_a_child():
     born = f"{date.today().year - 4}0101"
     assert read(PatientBirthDate=born, StudyDate="29990101").identity.age == 4
+
+
+def test_a_ct_scout_is_never_cleared():
+    assert read(Modality="CT").doubts == (FilmCode.OTHER_MODALITY(modality="CT"),)
+    assert read(Modality="OT").doubts == ()

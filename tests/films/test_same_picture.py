@@ -201,6 +201,22 @@ def test_a_label_far_beyond_the_films_greys(offset, label, suffix, chest, plain,
     assert_same(path, plain)
 
 
+@pytest.mark.parametrize("size", [1, 4])
+@pytest.mark.parametrize(("top", "is_analysed"), [(5, False), (150, True)])
+def test_a_label_is_shown_but_is_analysed_only_where_it_may_hide_a_lung(
+    top, is_analysed, size, chest, tmp_path
+):
+    pixels = chest.copy()
+    pixels[top : top + 30, 60:160] = 65535
+    write_dicom(tmp_path / "x.dcm", np.kron(pixels, np.ones((size, size), np.uint16)))
+    film = read_film(tmp_path / "x.dcm")
+    picture = working_picture(film)
+    middle = np.array([110, top + 15]) * size
+    x, y = picture.from_file(middle).astype(int)
+    assert film.pixels[middle[1], middle[0]] == film.pixels.max()
+    assert (picture.pixels[y, x] > 0.99) == is_analysed
+
+
 @pytest.mark.parametrize(("thumbnail_first", "tags"), [(False, {254: 1}), (True, {254: 1}), (False, {})])
 def test_a_tiffs_thumbnail_is_passed_over(thumbnail_first, tags, chest, chest8, tmp_path):
     film = Image.fromarray(chest8)

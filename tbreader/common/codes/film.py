@@ -37,6 +37,9 @@ class FilmCode(Code):
         "This is the detector's unprocessed picture, which can hide disease from the analysis. "
         'Send the finished ("for presentation") film instead.'
     )
+    OTHER_MODALITY = mark(
+        "The header says that this is not an X-ray film (modality {modality}). Have a clinician read it."
+    )
 
     # Notices
     AP_VIEW = mark(
