@@ -67,6 +67,11 @@ def test_stretching_does_not_hide_a_pale_or_dark_file(offset, doubt, greys, doub
     assert doubts_of(as_film(offset + 0.22 * greys)) == {doubt}
 
 
+def test_a_film_that_is_white_everywhere_but_the_lungs_is_too_pale(greys, lungs, doubts_of):
+    white = np.percentile(greys[lungs.top : lungs.bottom, lungs.left : lungs.right], 70)
+    assert "UNDEREXPOSED" in doubts_of(as_film(np.minimum(greys / white, 1)))
+
+
 @pytest.mark.parametrize("part", ["whole", "upper", "lower"])
 def test_a_white_lung_is_no_fault_of_the_picture(part, anatomy, greys, rng, doubts_of):
     sick, _ = white_out(rng, greys, anatomy.lung_masks(anatomy.picture)["left"], part)

@@ -12,8 +12,8 @@ from tbreader.research.evaluation.quality_faults import as_film
 MARGIN = 110
 
 
-def framed(greys, noise):
-    scene = np.random.default_rng(0).normal(0.92, noise, np.add(greys.shape, 2 * MARGIN))
+def framed(greys, noise, light=0.92):
+    scene = np.random.default_rng(0).normal(light, noise, np.add(greys.shape, 2 * MARGIN))
     scene[MARGIN:-MARGIN, MARGIN:-MARGIN] = 0.08 + 0.75 * greys
     return scene
 
@@ -35,6 +35,12 @@ def test_a_photograph_is_scored_and_may_flag(greys, profile):
     assert assessment.flagged
     assert assessment.doubts[0] == PictureCode.PHOTOGRAPH()
     assert assessment.corrections == (PictureCode.CROPPED_TO_FILM(),)
+
+
+@pytest.mark.parametrize("light", [0.5, 0.65])
+def test_a_dim_light_box_or_a_wall_gives_a_photograph_away(light, greys, doubts_of):
+    assert "PHOTOGRAPH" in doubts_of(as_film(framed(greys, 0.015, light)))
+    assert doubts_of(as_film(framed(greys, 0, light))) == set()  # padding
 
 
 def test_a_colour_cast_gives_away_a_closely_framed_photograph(greys, doubts_of):

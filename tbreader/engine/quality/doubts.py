@@ -27,6 +27,7 @@ PARTLY_CUT_OFF_ABOVE = 0.3  # a likelihood that is too low for a refusal
 MOST_OUTLINE_AT_EDGE = 0.1
 MOST_BLACK = 0.25
 MOST_WHITE = 0.15
+MOST_CLIPPED = 0.25
 MOST_GRAIN = 0.4
 PALEST_LUNG = 0.72
 PALEST_FILE = 0.66  # its darkest grey
@@ -51,7 +52,8 @@ def _measured_faults(anatomy: Anatomy) -> set[PictureCode]:
     detail = lung_detail(anatomy)
     if detail.black_share > MOST_BLACK:
         faults.add(PictureCode.OVEREXPOSED)
-    if detail.white_share > MOST_WHITE or detail.dark_grey > PALEST_LUNG or detail.grain > MOST_GRAIN:
+    is_white = detail.white_share > MOST_WHITE or detail.clipped_share > MOST_CLIPPED
+    if is_white or detail.dark_grey > PALEST_LUNG or detail.grain > MOST_GRAIN:
         faults.add(PictureCode.UNDEREXPOSED)
     extent = anatomy.picture.file_box
     is_small = min(extent.width, extent.height) < SMALL_FILM_SIDE

@@ -14,6 +14,7 @@ WIDTH = 192  # pixels across both lungs: about 1.5 mm each, which a 224 px film 
 RIM = 3  # pixels inside the lungs' outline that are left out
 BLACK_BELOW = 0.025
 WHITE_ABOVE = 0.96
+CLIPPED_ABOVE = 0.995
 STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))  # rows and columns, in each direction of blur
 COARSE_STEP = 3
 GRAIN_FILTER = np.array([1, -2, 1], np.float32) / np.float32(np.sqrt(6))  # keeps white noise's deviation
@@ -29,6 +30,7 @@ class LungDetail:
 
     black_share: float
     white_share: float
+    clipped_share: float  # of the whole box around the lungs, where only the heart should be near white
     dark_grey: float  # that of the lungs' darkest parts
     sharpness: float  # fine detail over coarse, in the direction that has least
     grain: float  # the size of single pixels' noise, over the deviation of the lungs' greys
@@ -89,6 +91,7 @@ def lung_detail(anatomy: Anatomy) -> LungDetail:
     return LungDetail(
         black_share=float(np.mean(greys < BLACK_BELOW)),
         white_share=float(np.mean(greys > WHITE_ABOVE)),
+        clipped_share=float(np.mean(small.pixels > CLIPPED_ABOVE)),
         dark_grey=float(np.percentile(greys, DARK_PERCENTILE)),
         sharpness=_sharpness(small.pixels, inside),
         grain=float(resize(noise, small.width, small.height)[inside].mean() / (greys.std() + TINY)),

@@ -17,6 +17,9 @@ THINNEST_FRAME = np.ones((3, 3), np.uint8)  # of a sample about 100 across; scan
 SMALLEST_FILM = 0.2  # of the picture's area
 RECTANGLE_SHARE = 0.93  # of the box around it; a pair of lungs fills less
 FILM_MARGIN = 0.01  # on every side, for the error in the network's edges
+RIM_SHARE = 0.04  # of the picture's short side
+# As shares of the picture's range of greys: the least that a lit rim has, and the most that it varies by.
+DIMMEST_RIM, MOST_RIM_SPREAD = 0.25, 0.25
 
 
 def _has_lit_frame(pixels: Image) -> bool:
@@ -39,6 +42,22 @@ def _has_lit_frame(pixels: Image) -> bool:
     return bool(is_rectangle and low < high)
 
 
+def _has_lit_rim(pixels: Image) -> bool:
+    """Whether one smooth grey, well above the film's black, runs round the picture: a dim box or a wall.
+
+    A chest's own rim has both air and body in it, and padding is all one grey.
+    """
+    sample = thinned(pixels)
+    width = max(1, round(RIM_SHARE * min(sample.shape)))
+    is_rim = np.ones(sample.shape, bool)
+    is_rim[width:-width, width:-width] = False
+    black, white = np.percentile(sample, (1, 99))
+    dimmest, low, high, brightest = np.percentile(sample[is_rim], (2, 25, 75, 98))
+    is_lit = dimmest - black > DIMMEST_RIM * (white - black)
+    is_smooth = brightest - dimmest < MOST_RIM_SPREAD * (white - black)
+    return bool(is_lit and is_smooth and low < high)
+
+
 def shows_surroundings(picture: Picture, look: Look) -> bool:
     """Whether the working picture still shows a light box or a room around the film."""
     return look.photograph > PHOTOGRAPH_ABOVE or _has_lit_frame(picture.pixels)
@@ -51,7 +70,7 @@ def is_photograph(film: Film, surrounded: bool) -> bool:
     """
     if film.tinted:
         return True
-    if not surrounded and not _has_lit_frame(film.pixels):
+    if not (surrounded or _has_lit_rim(film.pixels) or _has_lit_frame(film.pixels)):
         return False
     return len(np.unique(thinned(film.pixels))) <= CAMERA_GREYS
 
