@@ -108,9 +108,10 @@ def check_languages(bundle: Bundle) -> None:
 
 def check_fonts(bundle: Bundle) -> None:
     """Cyrillic, Arabic, Devanagari and Chinese names print without the machine's fonts."""
-    own_fonts = str(bundle.folder / "_internal" / "fonts" / "own.conf")
+    settings = bundle.folder / "_internal" / "fonts" / "fonts.conf"
+    settings.write_text(settings.read_text().replace("/etc/fonts/", "/no/fonts/"))
     name = " ".join(NAMES_BY_FONT.values())
-    bundle.run("report", FILM, "--name", name, "--slip", "names.pdf", FONTCONFIG_FILE=own_fonts)
+    bundle.run("report", FILM, "--name", name, "--slip", "names.pdf")
     fonts = PdfReader("names.pdf").pages[0]["/Resources"]["/Font"].values()
     embedded = " ".join(font.get_object()["/BaseFont"] for font in fonts)
     assert all(font in embedded for font in NAMES_BY_FONT), embedded
