@@ -17,6 +17,7 @@ MAX_ASPECT = 4  # a longer strip is scaled by its long side, to bound the work
 FLAT_BORDER = 0.03  # a border row varies by less than this share of the picture's range
 AVERAGING_BLUR = 0.14  # the variance, in working pixels squared, that shrinking a large film adds
 BORDER_LAYERS = 3  # such as a white margin around a black one
+POINT_DECIMALS = 6
 
 
 def _scaling(x: float, y: float, left: float = 0, top: float = 0) -> Array:
@@ -54,8 +55,12 @@ class Picture:
         return mapped(self.transform, points)
 
     def from_file(self, points: Points) -> Points:
-        """Points of the file, in the pixels here."""
-        return mapped(np.linalg.inv(self.transform), points)
+        """Points of the file, in the pixels here.
+
+        The arithmetic's last digits are dropped. They would decide which way a point on a pixel's edge
+        is rounded, and so give a turned or padded copy of a film another crop and another score.
+        """
+        return mapped(np.linalg.inv(self.transform), points).round(POINT_DECIMALS)
 
     def showing(self, pixels: Image) -> "Picture":
         """Other pixels, at any resolution, over the same part of the film."""
