@@ -1,7 +1,6 @@
 """Every film that Review knows: the files that were opened, and the register's."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from tbreader.app.loading import Loaded, Source
 from tbreader.app.practice import PracticeRegister
 from tbreader.app.review.entries import Entry
 from tbreader.app.review.people import foreseen_case
-from tbreader.app.state import AppState
+from tbreader.app.state import REGISTER_TOPIC, AppState
 from tbreader.app.tasks import Job, Priority
 from tbreader.common.codes import DeskCode
 from tbreader.common.language import tr
@@ -34,6 +33,7 @@ class Catalogue:
 
     def __init__(self, state: AppState) -> None:
         self.changed: Event[[]] = Event()
+        self.looked_for: Event[[Entry]] = Event()  # its file has been found, or is not at hand
         self.opened: list[Entry] = []
         self._state = state
         self._numbers = count(1)
@@ -94,11 +94,13 @@ class Catalogue:
         return entry
 
     def source_of(self, entry: Entry) -> Source | None:
-        """None for a registered film whose file is not at hand."""
-        if entry.source is None and entry.summary:
-            with suppress(RegisterError):  # `take` reports it, once the film is shown
-                path = entry.register.films.path(entry.summary)
-                entry.source = Source.of(path) if path else None
+        """None for a registered film whose file is not at hand, or is still being looked for."""
+        if entry.source is None and entry.summary and not entry.is_being_found:
+            copy = entry.register.store.film_file(entry.summary.id)
+            if copy.is_file():
+                entry.source = Source.of(copy)
+            else:
+                self._find(entry, entry.summary)
         return entry.source
 
     def look_up(self, entry: Entry) -> None:
@@ -140,6 +142,24 @@ class Catalogue:
             self._by_source = {entry.source: entry for entry in self.opened if entry.source}
             self._registered = {key: entry for key, entry in self._registered.items() if not entry.is_deleted}
             self.changed.emit()
+
+    def _find(self, entry: Entry, film: FilmSummary) -> None:
+        """A file that lies elsewhere is read whole to see that it is the same, perhaps from a slow drive."""
+
+        def find(job: Job) -> Source | None:
+            path = entry.register.films.path(film)
+            return Source.of(path) if path else None
+
+        def found(source: Source | None) -> None:
+            entry.source, entry.is_being_found = entry.source or source, False
+            self.looked_for.emit(entry)
+
+        def failed(reason: str) -> None:
+            self._state.warn_of_register(reason, REGISTER_TOPIC)
+            found(None)
+
+        entry.is_being_found = True
+        self._state.tasks.start(find, found, failed, Priority.URGENT)
 
     def _note_place(self, source: Source, film: FilmSummary, register: Register) -> None:
         """A film that was read where it lay is found again once its folder is opened in a new place."""

@@ -26,6 +26,7 @@ class Entry:
     answer: Answer | None = None  # from that and the header
     summary: FilmSummary | None = None
     caption: str = ""  # what the demo film is
+    is_being_found: bool = False  # while its file is looked for
     is_deleted: bool = False  # from the register, since it was listed
     _searched: tuple[tuple[str, ...], str] = ((), "")
 

@@ -45,6 +45,7 @@ class ReviewSession:
         state.profile_changed.connect(self.refresh)
         state.register_changed.connect(self._register_changed)
         self.reading.saving.changed.connect(self._saved)
+        self.catalogue.looked_for.connect(self._looked_for)
         self.worklist.changed.connect(self._listed)
 
     @property
@@ -153,7 +154,7 @@ class ReviewSession:
 
     def _opened(self, entry: Entry) -> OpenFilm:
         loaded = self.state.loader.get(entry.source)
-        is_missing = entry.source is None or not entry.matches(loaded)
+        is_missing = (entry.source is None and not entry.is_being_found) or not entry.matches(loaded)
         if is_missing:
             loaded = Loaded()
         context, doubts = self.catalogue.take(entry, loaded)
@@ -186,6 +187,12 @@ class ReviewSession:
         elif self._is_on_screen:
             self._want()
             self._update_timeline()
+
+    def _looked_for(self, entry: Entry) -> None:
+        if entry.source:
+            self._want()
+        if entry in self._entries:
+            self.refresh()
 
     def _loaded(self, source: Source) -> None:
         if any(entry and entry.source == source for entry in self._entries):

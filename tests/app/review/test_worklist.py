@@ -138,6 +138,18 @@ def test_a_new_profile_leaves_what_was_said_until_asked(desk, flags_nothing):
     assert desk.film.assessment.threshold == 100 and not desk.film.is_outdated
 
 
+def test_a_film_that_lies_elsewhere_is_looked_for_in_the_background(folder):
+    open_desk(folder / "a.dcm").session.answer(Impression.ACTIVE_TB)
+    desk = open_desk()
+    assert desk.film.is_in_view
+    desk.film.entry.source = None
+    desk.session.select(desk.film.entry)
+    assert desk.film.entry.source is None and not desk.film.is_missing and desk.session.is_busy
+    (folder / "a.dcm").unlink()
+    desk.settle()
+    assert desk.film.is_missing and not desk.session.is_busy
+
+
 def test_a_deleted_person_leaves_the_screen(folder):
     desk = open_desk(folder / "a.dcm")
     desk.session.answer(Impression.NORMAL)
