@@ -16,6 +16,7 @@ FAINTEST = 0.008  # likelihood
 FAINTEST_ON_OWN_MAP = 0.1  # of an effusion or an object
 STRENGTH_REACH = 2  # cells
 LARGEST_NODULE_MM = 35.0
+BASE_FROM = 0.6  # of the lungs' height
 LOOKS_LIKE = 0.0  # the logit from which a kind's own map may claim a lesion
 
 
@@ -60,6 +61,13 @@ def _likeness(maps: LesionMaps, cells: tuple[slice, slice], size_mm: float) -> t
     return Kind.OPACITY, infiltrate
 
 
+def _reaches_base(mark: Mark, anatomy: Anatomy) -> bool:
+    """Fluid lies low in an upright chest. What the effusion map finds higher up is some other shadow."""
+    picture = anatomy.picture
+    lungs = anatomy.lung_box(picture)
+    return bool(picture.from_file(mark.contour)[:, 1].max() > lungs.top + BASE_FROM * lungs.height)
+
+
 def _on_own_map(kind: Kind, layer: Picture, maps: LesionMaps, anatomy: Anatomy, scale: Scale) -> list[Region]:
     regions = []
     for mark in _marks_by_side(layer, anatomy, FAINTEST_ON_OWN_MAP):
@@ -80,7 +88,8 @@ def _on_own_map(kind: Kind, layer: Picture, maps: LesionMaps, anatomy: Anatomy, 
 
 def find_effusions(maps: LesionMaps, anatomy: Anatomy, scale: Scale) -> list[Region]:
     """From the effusion map, which sees a blunted angle that the lesion map passes over."""
-    return _on_own_map(Kind.EFFUSION, maps.effusion, maps, anatomy, scale)
+    found = _on_own_map(Kind.EFFUSION, maps.effusion, maps, anatomy, scale)
+    return [effusion for effusion in found if _reaches_base(effusion, anatomy)]
 
 
 def find_objects(maps: LesionMaps, anatomy: Anatomy, scale: Scale) -> list[Region]:
@@ -96,6 +105,8 @@ def find_regions(maps: LesionMaps, anatomy: Anatomy, scale: Scale) -> list[Regio
         size_mm = scale.diameter_mm(anatomy.picture.from_file(mark.contour))
         cells = _cells_about(maps, mark.peak)
         kind, certainty = _likeness(maps, cells, size_mm)
+        if kind is Kind.EFFUSION and not _reaches_base(mark, anatomy):
+            kind = Kind.OPACITY
         logit = _strength_at(maps, mark.peak)
         regions.append(Region(mark.peak, mark.likelihood, mark.contour, logit, size_mm, kind, certainty))
     return regions

@@ -12,6 +12,7 @@ import numpy as np
 from tbreader.common.arrays import SIDES, Mask, Points, Side
 from tbreader.common.errors import InputError
 from tbreader.common.geometry import directions
+from tbreader.common.language import tr
 from tbreader.films.reading import read_film
 from tbreader.research.labels.index import film_path
 
@@ -60,7 +61,8 @@ def _records(path: Path, parse: Callable[[dict[str, Any]], T]) -> list[tuple[Pat
             record = json.loads(line)
             records.append((film_path(path.parent, record["file"]), parse(record)))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise InputError(f"{path}, line {number}: not a valid outline ({error}).") from error
+            sentence = tr("{file}, line {line}: not a valid outline ({cause}).")
+            raise InputError(sentence.format(file=path, line=number, cause=error)) from error
     return records
 
 

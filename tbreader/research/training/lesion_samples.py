@@ -61,9 +61,13 @@ def _group(case: Case, data: TrainingSet) -> str | None:
 
 
 class LesionSampler:
-    """A sample is the view, its maps, their weights, and how far the film's label is trusted."""
+    """A sample is the view, its maps, their weights, and how far the film's label is trusted.
 
-    def __init__(self, run: TrainingRun, cases: list[Case]) -> None:
+    `in_pairs`, the view comes both plain and rendered anew.
+    """
+
+    def __init__(self, run: TrainingRun, cases: list[Case], in_pairs: bool = False) -> None:
+        self._in_pairs = in_pairs
         self._run = run
         self._data = data = run.data
         self._lung_box = cache(self._find_lung_box)
@@ -95,7 +99,7 @@ class LesionSampler:
             self._graft(rng, canvas, is_healthy=group == "healthy graft")
         _add_harmless_shadows(rng, canvas)
         trust = MINED_TRUST if group == "mined normal" else 1.0
-        return _viewed(rng, canvas, trust)
+        return _viewed(rng, canvas, trust, self._in_pairs)
 
     def _find_lung_box(self, case: Case) -> Box:
         return self._run.anatomy(case).lung_box(self._data.example(case).grey)
@@ -132,12 +136,15 @@ def _add_harmless_shadows(rng: Generator, canvas: painting.Canvas) -> None:
         canvas.targets.mark(cv2.dilate(touched.view(np.uint8), np.ones((3, 3))).view(bool), "object")
 
 
-def _viewed(rng: Generator, canvas: painting.Canvas, trust: float) -> Sample:
+def _viewed(rng: Generator, canvas: painting.Canvas, trust: float, in_pairs: bool) -> Sample:
     framing = random_framing(rng, canvas.box.grown(MARGIN), ZOOM, SHIFT, mirror=bool(rng.random() < 0.5))
-    view = random_rendering(rng, framing.view(canvas.image, SIZE, random_margin(rng)))
+    plain = framing.view(canvas.image, SIZE, random_margin(rng))
+    view = standardised(random_rendering(rng, plain))
+    if in_pairs:
+        view = np.stack([standardised(plain), view])
     on_cells = framing.of_blocks(CELL)
     positive, unknown = (
         np.stack([on_cells.view(layer, SIZE // STRIDE, oversample=3) for layer in layers])
         for layers in canvas.targets.layers()
     )
-    return standardised(view), positive, 1 - unknown, np.array(trust, np.float32)
+    return view, positive, 1 - unknown, np.array(trust, np.float32)

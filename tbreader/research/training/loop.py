@@ -17,13 +17,12 @@ from tbreader.common.arrays import Array
 from tbreader.common.storage import write_whole
 
 CHECKPOINT_EVERY = 100  # steps
-HEAD_RATE = 2.5e-3
 WEIGHT_DECAY = 0.05
 WARM_UP = 0.05  # of the steps
 LARGEST_GRADIENT = 3.0
 AVERAGED_SHARE = 0.12  # of the steps, over which the weights that are kept are averaged
 ENTROPY_WEIGHT = 4.0  # against Dice
-Sample = tuple[Array, ...]  # the network's input, then whatever the loss needs
+Sample = tuple[Array, ...]  # one image or a stack of them, then whatever the loss needs
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,7 @@ class Recipe:
     draw: Callable[[Generator], Sample]
     loss: Callable[..., Tensor]  # of the logits and the rest of a batch of samples
     encoder_rate: float = 1e-3
+    head_rate: float = 2.5e-3
     start: Path | None = None  # a checkpoint to go on from, in place of ImageNet's weights
 
 
@@ -53,6 +53,12 @@ def map_loss(logits: Tensor, target: Tensor, weight: Tensor, rarity: Tensor | No
 
 def _part(stored: dict[str, Tensor], prefix: str) -> dict[str, Tensor]:
     return {name.removeprefix(prefix): value for name, value in stored.items() if name.startswith(prefix)}
+
+
+def _move_towards(network: nn.Module, weights: dict[str, Tensor], share: float) -> None:
+    for name, own in network.state_dict().items():
+        if own.is_floating_point():
+            own.lerp_(weights[name], share)
 
 
 class _Fitting:
@@ -106,29 +112,22 @@ class _Fitting:
         columns = [np.stack(column) for column in zip(*samples, strict=True)]
         images, *truth = (torch.from_numpy(column).to(self.device) for column in columns)
         with torch.autocast(self.device, torch.bfloat16, enabled=self.in_bfloat16):
-            logits = self.network(images[:, None])
+            logits = self.network(images.reshape(-1, 1, *images.shape[-2:]))
         loss = self.recipe.loss(logits.float(), *truth)
         self.optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(self.learned, LARGEST_GRADIENT)
         self.optimiser.step()
         self.done += 1
-        self._update_average()
+        _move_towards(self.average, self.network.state_dict(), 1 / max(AVERAGED_SHARE * self.done, 1))
         return loss.item()
 
     def _set_rates(self) -> None:
         warming = min((self.done + 1) / (WARM_UP * self.steps), 1)
         cooling = (1 + np.cos(np.pi * self.done / self.steps)) / 2
-        rates = (self.recipe.encoder_rate, HEAD_RATE)
+        rates = (self.recipe.encoder_rate, self.recipe.head_rate)
         for group, rate in zip(self.optimiser.param_groups, rates, strict=True):
             group["lr"] = float(rate * warming * cooling)
-
-    def _update_average(self) -> None:
-        share = 1 / max(AVERAGED_SHARE * self.done, 1)
-        present = self.network.state_dict()
-        for name, averaged in self.average.state_dict().items():
-            if averaged.is_floating_point():
-                averaged.lerp_(present[name], share)
 
 
 def fit(recipe: Recipe, checkpoint: Path) -> nn.Module:

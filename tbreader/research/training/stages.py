@@ -14,7 +14,7 @@ from tbreader.engine.networks import FOLDS, LESION_NETWORKS, Models, version_of
 from tbreader.research.training import anatomy_models, anatomy_network, default_profile, subscore_models
 from tbreader.research.training.cavity_model import train_cavity_model
 from tbreader.research.training.check_network import train_check
-from tbreader.research.training.lesion_network import train_lesion_network
+from tbreader.research.training.lesion_network import draft_name, train_draft_lesions, train_lesion_network
 from tbreader.research.training.lumen_network import network_name, train_lumen_network
 from tbreader.research.training.names import train_names
 from tbreader.research.training.run import ANATOMY_MODELS, TrainingRun
@@ -46,7 +46,11 @@ STAGES = (
     Stage("clavicle_shape", anatomy_models.train_clavicle_shape),
     Stage("check", train_check, ANATOMY_MODELS),
     *(
-        Stage(name, train_lesion_network, ANATOMY_MODELS, (fold,))
+        Stage(draft_name(fold), train_draft_lesions, ANATOMY_MODELS, (fold,), shipped=False)
+        for fold in range(FOLDS)
+    ),
+    *(
+        Stage(name, train_lesion_network, (*ANATOMY_MODELS, draft_name(fold)), (fold,))
         for fold, name in enumerate(LESION_NETWORKS)
     ),
     *(
