@@ -21,6 +21,7 @@ ARCHIVE = BUNDLE.with_name(ARCHIVE_NAME + (".zip" if sys.platform == "win32" els
 OPENCV_WHEELS = ROOT / "build" / "opencv-wheels"
 OPENCV_SITE = ROOT / "build" / "opencv"
 
+XZ_FILTERS = ("--x86", "--lzma2=preset=9")  # most of the bundle is machine code
 EXTRAS = ("README.md", "CHANGELOG.md", "LICENSE", "NOTICE", "resources/icon.png")
 LINUX_EXTRAS = ("packaging/tbreader.desktop", "packaging/add-to-menu.sh")
 
@@ -69,7 +70,7 @@ def write_archive() -> None:
     uncompressed = ARCHIVE.with_suffix("")
     with tarfile.open(uncompressed, "w") as archive:
         archive.add(BUNDLE, BUNDLE.name, filter=_without_owner)
-    subprocess.run(["xz", "--force", "--threads=0", uncompressed], check=True)
+    subprocess.run(["xz", "--force", "--threads=0", *XZ_FILTERS, uncompressed], check=True)
 
 
 def megabytes(path: Path) -> float:
