@@ -95,7 +95,7 @@ def _evaluate(command: ArgumentParser) -> None:
     add(
         "--out-of-fold",
         action="store_true",
-        help="add the training films to the cavity tables, each with the models that left it out",
+        help="add the cavity figures that training measured out of fold",
     )
     add("--stress", action="store_true", help="also measure altered copies of the films")
     _add_profile(command)
@@ -108,7 +108,7 @@ def _train(command: ArgumentParser) -> None:
     add("--work", type=Path, default=Path("training-work"), help="finished stages (default: %(default)s)")
     add("--out", type=Path, help="where the finished set goes (default: resources/)")
     add("--effort", type=float, default=1.0, help="scales how long the networks train (default: 1)")
-    add("--redo", metavar="STAGE", help="build this stage and all later ones again")
+    add("--redo", metavar="STAGE", help="build this stage again, and what then rests on it")
 
 
 _COMMANDS = {

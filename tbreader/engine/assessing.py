@@ -7,26 +7,45 @@ from tbreader.engine.assessment import Assessment
 from tbreader.engine.evidence import Evidence
 from tbreader.engine.findings.describing import describe, timika
 from tbreader.engine.findings.finding import Finding, Kind
+from tbreader.engine.findings.reading import CLEAR_LESION
 from tbreader.engine.networks import default_models
 from tbreader.engine.scoring.profiles import Profile
+from tbreader.engine.subscores.measuring import PlacedLesion
 from tbreader.films.film import Film
 
 SUBSCORE_DECIMALS = 6
+FEW_FINDINGS = 3
 
 
-def _findings(evidence: Evidence, flagged: bool) -> tuple[Finding, ...]:
-    """A flagged film always says where, even if no lesion is clear by itself."""
-    has_disease = any(finding.kind is not Kind.OBJECT for finding in evidence.findings)
-    if has_disease or not flagged or not evidence.lesions:
+def _flags_alone(lesion: PlacedLesion, profile: Profile) -> bool:
+    combination = profile.combination
+    normal = dict(zip(combination.names, combination.normal, strict=True))
+    return combination.score(normal | {lesion.holder: lesion.region.strength}) >= profile.threshold
+
+
+def _findings(evidence: Evidence, profile: Profile, flagged: bool) -> tuple[Finding, ...]:
+    """A flagged film with few clear lesions also lists the faint ones that flag it, and at least one."""
+    if not flagged:
         return evidence.findings
-    region = evidence.lesions[0].region
-    strongest = describe(Kind.OPACITY, region.contour, evidence.anatomy, evidence.scale, region.likelihood)
-    return (strongest, *evidence.findings)
+    clear = [finding for finding in evidence.findings if finding.kind is not Kind.OBJECT]
+    objects = [finding for finding in evidence.findings if finding.kind is Kind.OBJECT]
+    faint = [lesion for lesion in evidence.lesions if lesion.region.likelihood < CLEAR_LESION]
+    flagging = [lesion for lesion in faint if _flags_alone(lesion, profile)]
+    if not clear:
+        flagging = flagging or faint[:1]
+    room = max(FEW_FINDINGS - len(clear), 0)
+    added = [
+        describe(
+            Kind.OPACITY, lesion.region.contour, evidence.anatomy, evidence.scale, lesion.region.likelihood
+        )
+        for lesion in flagging[:room]
+    ]
+    return (*clear, *added, *objects)
 
 
 def assess(evidence: Evidence, profile: Profile) -> Assessment:
     score = round(profile.combination.score(evidence.values), 1)
-    findings = _findings(evidence, flagged=score >= profile.threshold)
+    findings = _findings(evidence, profile, flagged=score >= profile.threshold)
     return Assessment(
         model=profile.model,
         profile=profile.name,

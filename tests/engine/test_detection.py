@@ -1,5 +1,7 @@
 """These fail if the score, the lesion map or the cavity decision is constant or reversed."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,7 @@ from tbreader.engine.assessing import assess
 from tbreader.engine.cavities.decision import decide_cavities
 from tbreader.engine.cavities.settings import CavitySettings
 from tbreader.engine.findings.finding import Kind
+from tbreader.engine.findings.reading import CLEAR_LESION
 from tbreader.research.simulation import disease
 
 PLACES = {("right", "upper"): (0.27, 0.24), ("left", "upper"): (0.71, 0.24), ("left", "lower"): (0.82, 0.62)}
@@ -98,3 +101,15 @@ def test_disease_in_both_lungs_is_a_finding_on_each_side(healed, analysed, profi
     findings = assess(analysed(image).evidence, profile).findings
     assert {finding.side for finding in findings} == {"right", "left"}
     assert all(np.ptp(np.array(finding.contour)[:, 0]) < 0.55 * image.shape[1] for finding in findings)
+
+
+def test_a_flagged_film_always_says_where(healed, profile):
+    eager = replace(profile, threshold=0.0)
+    faint = [lesion for lesion in healed.evidence.lesions if lesion.region.likelihood < CLEAR_LESION]
+    evidence = replace(healed.evidence, findings=(), lesions=faint)
+    assert assess(evidence, replace(profile, threshold=100.0)).findings == ()
+    assert (
+        [finding.kind for finding in assess(evidence, eager).findings]
+        == [Kind.OPACITY] * min(len(faint), 3)
+        != []
+    )

@@ -4,10 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-import tbreader
 from tbreader.cli.main import main
 from tbreader.common.geometry import fill
-from tbreader.engine.scoring import calibration
 
 
 @pytest.fixture

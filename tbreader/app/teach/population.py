@@ -53,7 +53,7 @@ class ShippedFroc:
     def load(cls) -> "ShippedFroc":
         """From the models' folder."""
         stored = default_models().arrays("froc")
-        curve = Froc(stored["cut_off"], stored["found"], stored["false"], stored["false_on_normal"])
+        curve = Froc.out_of_fold(default_models())
         cavities, films = stored["counts"].tolist()
         return cls(curve, cavities, films)
 

@@ -1,12 +1,13 @@
 """Counts a cavity detector's hits and false detections over many films."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
 from tbreader.common.arrays import Array, Points
 from tbreader.common.geometry import contains
+from tbreader.engine.networks import Models
 
 
 def match(centres: Sequence[Array], cavities: Sequence[Points]) -> tuple[list[bool], list[Points]]:
@@ -54,6 +55,12 @@ class Froc:
         totals = [sum(len(film.cavities) for film in films), len(films) - normal_films, normal_films]
         found, false, on_normal = (table[:, 1:].cumsum(axis=0) / np.maximum(totals, 1)).T
         return cls(table[:, 0], found, false, on_normal)
+
+    @classmethod
+    def out_of_fold(cls, models: Models) -> "Froc":
+        """As training measured it, each film with the networks and curves that left it out."""
+        stored = models.arrays("froc")
+        return cls(*(stored[field.name] for field in fields(cls)))
 
     def last_within(self, false: float, false_on_normal: float = np.inf) -> int:
         """The place of the lowest cut-off that keeps to these rates."""

@@ -1,7 +1,5 @@
 """Shen's Table II and FROC, for our method and the published one."""
 
-from dataclasses import fields
-
 from tbreader.engine.cavities.settings import RULES
 from tbreader.engine.cavities.tally import Froc
 from tbreader.engine.networks import Models
@@ -20,12 +18,6 @@ def frocs(outcomes: list[Outcome]) -> dict[str, Froc]:
     if not any(outcome.labelled.cavities for outcome in searched):
         return {}
     return {method: Froc.of([film.cavities[method, SWEEP] for film in searched]) for method in METHODS}
-
-
-def out_of_fold_froc(models: Models) -> Froc:
-    """As training measured it, each film with the networks and curves that left it out."""
-    stored = models.arrays("froc")
-    return Froc(*(stored[field.name] for field in fields(Froc)))
 
 
 def _operating_point(curve: Froc, place: int, counts: list[int]) -> list[str]:
@@ -50,7 +42,7 @@ def cavity_tables(outcomes: list[Outcome], models: Models, out_of_fold: bool) ->
     dice = {OURS: [score for outcome in outcomes for score in outcome.contour_dice]}
     if out_of_fold:
         stored = models.arrays("froc")
-        curve = curves[OUT_OF_FOLD] = out_of_fold_froc(models)
+        curve = curves[OUT_OF_FOLD] = Froc.out_of_fold(models)
         counts = [*stored["counts"].tolist(), int(stored["normal_films"])]
         rows.append([OUT_OF_FOLD, "hybrid", *_operating_point(curve, curve.at(DEFAULT_CUT_OFF), counts)])
         dice[OUT_OF_FOLD] = stored["dice"].tolist()

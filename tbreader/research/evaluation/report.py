@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from tbreader.common.batch import run_batch
 from tbreader.common.errors import InputError
+from tbreader.engine.cavities.tally import Froc
 from tbreader.engine.networks import default_models
 from tbreader.engine.scoring.profiles import Profile
 from tbreader.research.evaluation import accuracy, cavities, ranking, stress
@@ -68,7 +69,7 @@ def _plot(folder: Path, sites: dict[str, ranking.Ranked], outcomes: list[Outcome
         name = re.sub(r"\W", "_", site)
         plot_gallery(ranked, folder / f"worst-{name}.png")
     if curves := cavities.frocs(outcomes):
-        curves[cavities.OUT_OF_FOLD] = cavities.out_of_fold_froc(default_models())
+        curves[cavities.OUT_OF_FOLD] = Froc.out_of_fold(default_models())
         plot_frocs(curves, folder / "froc.png")
 
 

@@ -36,6 +36,11 @@ class Case:
         """Set by the patient alone, so adding films moves nobody to another fold."""
         return zlib.crc32(self.patient.encode()) % FOLDS
 
+    @property
+    def is_mined(self) -> bool:
+        """Whether its "normal" was mined from a report, and so is often wrong."""
+        return self.reading.lower() == "no finding"
+
     def label(self, reference: Reference) -> bool | None:
         """None for a film without a result."""
         return self.tb if reference == "tb" else self.abnormal

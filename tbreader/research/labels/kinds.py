@@ -18,7 +18,7 @@ NEAR = 4.0  # pixels of a 512 px film: half a cell of the maps
 def can_judge(kind: Kind, case: Case, lesions: list[LabelledLesion]) -> bool:
     """Whether a film's labels would show such a lesion. TB boxes tell healed from active, and no more."""
     if not lesions:
-        return case.abnormal is False
+        return case.abnormal is False and not case.is_mined
     if any(lesion.is_box for lesion in lesions):
         return bool(case.tb) and kind in (Kind.SCAR, Kind.OPACITY)
     return True

@@ -17,13 +17,7 @@ from tbreader.research.labels.index import Case, read_index
 from tbreader.research.labels.not_frontal import not_frontal_pictures
 
 HEART_BORDER = 0.68  # of the chest's width: the left lung starts further out than this
-MINED_READING = "no finding"
 SMALLEST_LUNG = 0.1  # of the larger lung; anything less is a speck in the mask
-
-
-def is_mined(case: Case) -> bool:
-    """Whether its "normal" was mined from a report, and so is often wrong."""
-    return case.reading.lower() == MINED_READING
 
 
 @dataclass(frozen=True)
@@ -74,7 +68,7 @@ class TrainingSet:
             raise InputError(f"{index} has no source with both TB and normal training films.")
         rest = sorted(set(self.cases) - set(self.two_class), key=lambda case: case.path)
         self.other_normals = [case for case in rest if case.abnormal is False and case.view != "AP"]
-        self.read_normals = [case for case in self.other_normals if not is_mined(case)]
+        self.read_normals = [case for case in self.other_normals if not case.is_mined]
         self.other_tb = [case for case in rest if case.tb]
         self._loaded: dict[Path, Example] = {}
 

@@ -18,7 +18,7 @@ from tbreader.research.simulation.graft import box_to_box
 from tbreader.research.simulation.rendering import random_rendering
 from tbreader.research.simulation.worn import with_worn_things
 from tbreader.research.training import lesion_painting as painting
-from tbreader.research.training.examples import TrainingSet, is_mined
+from tbreader.research.training.examples import TrainingSet
 from tbreader.research.training.lesion_targets import CELL, labelled_targets
 from tbreader.research.training.loop import Sample
 from tbreader.research.training.run import TrainingRun
@@ -49,7 +49,7 @@ def _group(case: Case, data: TrainingSet) -> str | None:
     if case.abnormal is False:
         if case.source in data.sources_with_tb:
             return "normal"
-        return "mined normal" if is_mined(case) else "read normal"
+        return "mined normal" if case.is_mined else "read normal"
     lesions = [lesion for lesion in data.findings.get(case.path, []) if lesion.is_lesion]
     if not lesions:
         return None
