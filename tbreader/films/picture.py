@@ -1,6 +1,7 @@
 """A resampled view of a film that remembers where its pixels lie in the file."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -60,7 +61,11 @@ class Picture:
         The arithmetic's last digits are dropped. They would decide which way a point on a pixel's edge
         is rounded, and so give a turned or padded copy of a film another crop and another score.
         """
-        return mapped(np.linalg.inv(self.transform), points).round(POINT_DECIMALS)
+        return mapped(self._inverse, points).round(POINT_DECIMALS)
+
+    @cached_property
+    def _inverse(self) -> Array:
+        return np.linalg.inv(self.transform)
 
     def showing(self, pixels: Image) -> "Picture":
         """Other pixels, at any resolution, over the same part of the film."""
@@ -98,7 +103,7 @@ class Picture:
 
     def onto(self, grid: "Picture", outside: float = 0.0) -> Image:
         """These values at the other picture's pixels, bilinear, without anti-aliasing."""
-        matrix = (np.linalg.inv(self.transform) @ grid.transform)[:2]
+        matrix = (self._inverse @ grid.transform)[:2]
         return cv2.warpAffine(
             self.pixels.astype(np.float32, copy=False),
             matrix,

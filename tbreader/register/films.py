@@ -154,7 +154,8 @@ class Films:
 
     def _keep_copy(self, known: Case | None, film_id: str, content: bytes) -> None:
         if known is None or known.film.id == film_id:
-            self._copy_in(film_id, content)
+            if not self._store.film_file(film_id).is_file():  # deleted since it was copied in
+                self._copy_in(film_id, content)
         elif (original := self.path(known.film)) and original != self._store.film_file(known.film.id):
             self._copy_in(known.film.id, film_bytes(original))
 
