@@ -43,8 +43,9 @@ RENDERINGS = (
 
 def _close_look(rng: Generator, centre: Array, zoom: float) -> Array:
     """The (2, 3) matrix from a film to a turned, scaled and perhaps mirrored look near `centre`."""
-    matrix = cv2.getRotationMatrix2D(centre.tolist(), rng.normal(0, 12), zoom * log_uniform(rng, 0.72, 1.35))
-    matrix = np.asarray(matrix, float)
+    matrix: Array = cv2.getRotationMatrix2D(
+        centre.tolist(), rng.normal(0, 12), zoom * log_uniform(rng, 0.72, 1.35)
+    )
     matrix[:, 2] += SIZE / 2 - centre + rng.uniform(-SEEN_WELL, SEEN_WELL, 2) * 0.8
     if rng.random() < 0.5:
         matrix[0] = [0, 0, SIZE - 1] - matrix[0]
