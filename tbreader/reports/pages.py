@@ -62,12 +62,17 @@ def start_qt() -> None:
         QApplication(["tbreader", "-platform", "windows" if os.name == "nt" else "offscreen"])
 
 
-def _letters(style: Style) -> QTextCharFormat:
+def _searchable_font() -> QFont:
     font = QFont()
+    font.setFeature(QFont.Tag("liga"), 0)  # a ligature would keep a search from finding the word
+    return font
+
+
+def _letters(style: Style) -> QTextCharFormat:
+    font = _searchable_font()
     font.setPixelSize(style.size)
     font.setBold(style.bold)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    font.setFeature(QFont.Tag("liga"), 0)  # a ligature would keep a search from finding the word
     letters = QTextCharFormat()
     letters.setFont(font)
     letters.setForeground(QColor(style.colour))
@@ -81,6 +86,7 @@ class Flow:
         start_qt()
         self._width = width
         self.document = QTextDocument()
+        self.document.setDefaultFont(_searchable_font())
         self.document.setDocumentMargin(0)
         self.document.setUseDesignMetrics(True)
         self.document.setTextWidth(width)

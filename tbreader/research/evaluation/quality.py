@@ -73,7 +73,11 @@ def _spoilt(fault: str, case: Case, plain: Anatomy, profile: Profile) -> Spoilt:
 
 def _check(item: tuple[Case, str], profile: Profile, spare_core: bool) -> Checked:
     case, fault = item
-    reasons, anatomy = _reasons(read_film(case.path))
+    try:
+        film = read_film(case.path)
+    except RefusedFilm as refusal:
+        return Checked(case, (refusal.message,), None)
+    reasons, anatomy = _reasons(film)
     if anatomy is None or reasons:
         return Checked(case, reasons, None)
     return Checked(case, reasons, _spoilt(fault, case, anatomy, profile))
