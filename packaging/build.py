@@ -10,6 +10,7 @@ from pathlib import Path
 
 import slim_opencv
 from licences import write_licences
+from PIL import Image
 from shrinking import shrink
 
 from tbreader import __version__
@@ -54,6 +55,8 @@ def add_extras() -> None:
     for name in EXTRAS + (LINUX_EXTRAS if sys.platform == "linux" else ()):
         shutil.copy(ROOT / name, BUNDLE)
     shutil.copytree(ROOT / "docs", BUNDLE / "docs")
+    for picture in (BUNDLE / "docs" / "images").glob("*.png"):  # 256 colours take a third of the download
+        Image.open(picture).convert("RGB").quantize(dither=Image.Dither.NONE).save(picture, optimize=True)
     write_licences(BUNDLE)
 
 

@@ -17,7 +17,7 @@ from tbreader.research.evaluation.markdown import table
 
 RELEASE = "b166637"
 ROOT = Path(__file__).resolve().parents[2]
-REPEATS = 5
+REPEATS = 3
 BATCH, JPEG_2000_BATCH, OPENED = 60, 12, 8
 # Opens each film in a running Triage. Prints the median seconds to an answer, but for the first.
 OPENING = """
